@@ -1,0 +1,1 @@
+"""The publications' recipes, claims and verdicts. Returns results, renders nothing."""

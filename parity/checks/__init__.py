@@ -1,0 +1,1 @@
+"""The side-by-side suite that `pytest parity/` collects."""

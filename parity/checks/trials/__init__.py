@@ -1,0 +1,1 @@
+"""Random data and options against live R. PARITY_TRIALS sets how many."""

@@ -1,0 +1,1 @@
+"""Measures of a classifier, as caret and pROC compute them."""

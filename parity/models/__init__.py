@@ -1,0 +1,1 @@
+"""One package per R package: estimator, then fit function, then kernels."""

@@ -1,0 +1,1 @@
+"""What several models share: R's generator, sorts, sums, factors and contrasts."""

@@ -1,0 +1,1 @@
+"""The bridge to live R, and the grading of its numbers against ours."""

@@ -1,0 +1,1 @@
+"""Resampling, tuning and subset selection."""

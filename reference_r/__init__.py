@@ -1,0 +1,1 @@
+"""The R side of every check: one plain R file per method."""
