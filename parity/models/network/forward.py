@@ -1,0 +1,111 @@
+"""The forward pass, for training and for prediction.
+
+Kernels here allocate nothing, so they skip reference counting (``_nrt=False``), which would cost a
+small network more than its arithmetic.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from parity.models.network.arithmetic import weighted_sum
+from parity.models.network.inputs import Rows
+from parity.models.network.network import MAXOUT, RECTIFIER, SOFTMAX, TANH, Network
+from parity.rcore.arrays import Bools, Floats, Ints
+from parity.rcore.jit import kernel
+from parity.rcore.work import batches
+
+
+class Units(NamedTuple):
+    """The state of all units while one row passes through."""
+
+    values: Floats
+    #: False for a hidden unit that dropout has removed.
+    kept: Bools
+    #: The channel that each unit last took its value from.
+    winners: Ints
+
+
+def new_units(network: Network) -> Units:
+    count = network.first_unit[-1]
+    return Units(np.zeros(count), np.ones(count, np.bool_), np.zeros(count, np.int64))
+
+
+def network_outputs(network: Network, rows: Rows) -> Floats:
+    """Class probabilities or the standardised response, of shape (n_rows, n_outputs)."""
+    outputs = np.empty((len(rows.numbers), network.first_unit[-1] - network.first_unit[-2]))
+    units = new_units(network)
+    for start, stop in batches(len(outputs), len(network.weights) / 4):
+        _predict_rows(network, rows, start, stop, units, outputs)
+    return outputs
+
+
+@kernel(_nrt=False)
+def _predict_rows(
+    network: Network, rows: Rows, start: int, stop: int, units: Units, outputs: Floats
+) -> None:
+    for row in range(start, stop):
+        load_row(rows, row, units.values[: network.first_unit[1]])
+        for layer in range(1, len(network.kinds)):
+            activate_layer(network, layer, units, 1.0 - network.dropout[layer])
+        for k in range(outputs.shape[1]):
+            outputs[row, k] = units.values[network.first_unit[-2] + k]
+
+
+@kernel(_nrt=False, forceinline=True)
+def load_row(rows: Rows, row: int, inputs: Floats) -> None:
+    """Write one row's indicators, then its numbers, into the input layer."""
+    n_indicators = len(inputs) - rows.numbers.shape[1]
+    for i in range(n_indicators):
+        inputs[i] = 0.0
+    for indicator in rows.indicators[row]:
+        inputs[indicator] = 1.0
+    numbers = inputs[n_indicators:]
+    for i in range(len(numbers)):
+        numbers[i] = rows.numbers[row, i]
+
+
+@kernel(_nrt=False, forceinline=True)
+def activate_layer(network: Network, layer: int, units: Units, scale: float) -> None:
+    """Compute a layer's values from those of the layer before, and multiply them by `scale`."""
+    kind = network.kinds[layer]
+    first, stop = network.first_unit[layer], network.first_unit[layer + 1]
+    inputs = units.values[network.first_unit[layer - 1] : first]
+    values, kept, winners = units.values[first:stop], units.kept[first:stop], units.winners[first:]
+    weights = network.weights[network.first_weight[layer] :]
+    biases = network.biases[network.first_bias[layer] :]
+    for unit in range(len(values)):
+        if not kept[unit]:
+            values[unit] = 0.0
+        elif kind == MAXOUT:
+            one = weighted_sum(weights[2 * unit * len(inputs) :], inputs) + biases[2 * unit]
+            other = weighted_sum(weights[(2 * unit + 1) * len(inputs) :], inputs)
+            other += biases[2 * unit + 1]
+            winners[unit] = other > one
+            values[unit] = other if other > one else one
+        else:
+            values[unit] = weighted_sum(weights[unit * len(inputs) :], inputs) + biases[unit]
+    if kind == SOFTMAX:
+        _softmax(values)
+    elif kind == TANH:
+        for unit in range(len(values)):
+            values[unit] = 1.0 - 2.0 / (1.0 + math.exp(2.0 * values[unit]))
+    elif kind == RECTIFIER:
+        for unit in range(len(values)):
+            values[unit] = 0.5 * (values[unit] + abs(values[unit]))
+    if scale != 1.0:
+        for unit in range(len(values)):
+            values[unit] *= scale
+
+
+@kernel(_nrt=False)
+def _softmax(values: Floats) -> None:
+    largest, total = values[0], 0.0
+    for k in range(1, len(values)):
+        largest = max(largest, values[k])
+    for k in range(len(values)):
+        values[k] = math.exp(values[k] - largest)
+        total += values[k]
+    for k in range(len(values)):
+        values[k] /= total

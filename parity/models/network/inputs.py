@@ -1,0 +1,111 @@
+"""How h2o turns a table into a network's inputs: indicators first, then standardised numbers."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from parity.rcore.arrays import Floats, Ints
+from parity.rcore.frame import Column, Schema
+from parity.rcore.jit import kernel
+
+
+class Rows(NamedTuple):
+    """Encoded rows. A factor takes one entry: the input that its level switches on."""
+
+    indicators: Ints
+    numbers: Floats
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """The columns in use, in the network's order, and what each input is called."""
+
+    factors: list[int]
+    #: Per factor, the input for each level code; the last entry serves missing and unseen levels.
+    level_inputs: list[Ints]
+    numeric: Ints
+    centres: Floats
+    multipliers: Floats
+    names: list[str]
+
+    def encode(self, values: Floats) -> Rows:
+        indicators = np.empty((len(values), len(self.factors)), np.int32)
+        for k, (j, inputs) in enumerate(zip(self.factors, self.level_inputs, strict=True)):
+            indicators[:, k] = inputs[np.nan_to_num(values[:, j], nan=-1).astype(np.intp)]
+        numbers = np.ascontiguousarray(values[:, self.numeric])
+        numbers -= self.centres
+        numbers *= self.multipliers
+        numbers[np.isnan(numbers)] = 0.0
+        return Rows(indicators, numbers)
+
+
+def learn_encoding(schema: Schema, values: Floats, standardize: bool) -> Encoding:
+    """Drop constant columns, order the rest, and take the moments of the numeric ones."""
+    varying = [j for j in range(values.shape[1]) if _varies(values[:, j])]
+    if not varying:
+        raise ValueError("every column of X is constant, so a network has nothing to learn from")
+    labels = {j: _labels(schema.columns[j]) for j in varying}
+    levels = {j: _levels_in_use(labels[j], values[:, j]) for j in varying if labels[j]}
+    factors = _most_levels_first({j: len(codes) for j, codes in levels.items()})
+    names: list[str] = []
+    level_inputs = []
+    for j in factors:
+        inputs = np.full(len(labels[j]) + 1, len(names) + len(levels[j]))
+        inputs[levels[j]] = len(names) + np.arange(len(levels[j]))
+        level_inputs.append(inputs)
+        suffixes = [*(labels[j][code] for code in levels[j]), "missing(NA)"]
+        names += [f"{schema.names[j]}.{suffix}" for suffix in suffixes]
+    numeric = np.array([j for j in varying if j not in levels], dtype=np.intp)
+    scalings = [scaling(values[:, j]) if standardize else (0.0, 1.0) for j in numeric]
+    centres, multipliers = np.array(scalings).reshape(-1, 2).T
+    names += [schema.names[j] for j in numeric]
+    return Encoding(factors, level_inputs, numeric, centres, multipliers, names)
+
+
+def h2o_order(labels: list[str] | tuple[str, ...]) -> Ints:
+    """The positions of `labels` as h2o sorts them: by their bytes, whatever R's order was."""
+    return np.array(sorted(range(len(labels)), key=lambda code: labels[code].encode()))
+
+
+def scaling(column: Floats) -> tuple[float, float]:
+    """The mean and the reciprocal standard deviation of the values that are present."""
+    mean, variance = _moments(column[~np.isnan(column)])
+    return mean, 1 / np.sqrt(variance) if variance > 0 else 1.0
+
+
+@kernel
+def _moments(values: Floats) -> tuple[float, float]:
+    """Welford's running mean and variance."""
+    mean = squares = 0.0
+    for i in range(len(values)):
+        deviation = values[i] - mean
+        mean += deviation / (i + 1)
+        squares += deviation * (values[i] - mean)
+    return mean, squares / (len(values) - 1)
+
+
+def _varies(column: Floats) -> bool:
+    """A column of one value and some missing ones is not constant to h2o."""
+    missing = np.isnan(column)
+    return not missing.all() and bool(missing.any() or column.min() < column.max())
+
+
+def _labels(column: Column) -> tuple[str, ...]:
+    return ("FALSE", "TRUE") if column.logical else column.levels or ()
+
+
+def _levels_in_use(labels: tuple[str, ...], codes: Floats) -> Ints:
+    order = h2o_order(labels)
+    counts = np.bincount(codes[~np.isnan(codes)].astype(np.intp), minlength=len(labels))
+    return order[counts[order] > 0]
+
+
+def _most_levels_first(n_levels: dict[int, int]) -> list[int]:
+    """An exchange sort, which is not stable: its order among equals decides the weights."""
+    order = list(n_levels)
+    for i in range(len(order)):
+        for later in range(i + 1, len(order)):
+            if n_levels[order[later]] > n_levels[order[i]]:
+                order[i], order[later] = order[later], order[i]
+    return order
