@@ -13,6 +13,7 @@ import numpy as np
 from parity.rcore.arrays import Floats
 from parity.rcore.families import BINOMIAL, Family
 from parity.rcore.least_squares import ALIAS_TOLERANCE, LeastSquares, least_squares
+from parity.rcore.options import require_integer, require_number
 
 
 class GlmWarning(UserWarning):
@@ -71,6 +72,10 @@ def fit_glm(
     warn: bool = True,
 ) -> GlmFit:
     """``glm.fit(x, y, family = family)``. No intercept is added."""
+    epsilon, maxit = (
+        require_number("epsilon", epsilon, above=0),
+        require_integer("maxit", maxit, low=1),
+    )
     y = np.asarray(y, dtype=float)
     prior = np.ones(len(y)) if weights is None else weights
     family.check_response(y)

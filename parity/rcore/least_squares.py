@@ -83,10 +83,11 @@ def reduce_rows(x: Floats, y: Floats, weights: Floats | None = None) -> Floats:
 def triangulate(matrix: Floats) -> Floats:
     """The R of an unpivoted QR decomposition. `matrix` may be overwritten."""
     size = min(matrix.shape)
-    if matrix.size < 10_000:
+    if size < 40:
         packed = lapack.dgeqrf(matrix, overwrite_a=True)[0]
     else:
-        packed = lapack.dgeqrt(min(size, max(4, min(32, size // 6))), matrix, overwrite_a=True)[0]
+        # dgeqrf works column by column up to 128 of them; this works in blocks throughout.
+        packed = lapack.dgeqrt(min(32, size // 4), matrix, overwrite_a=True)[0]
     return np.triu(packed[:size])
 
 

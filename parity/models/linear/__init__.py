@@ -1,0 +1,1 @@
+"""R's ``lm`` and ``glm``, from a formula and a DataFrame."""
