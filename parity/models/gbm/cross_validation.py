@@ -45,7 +45,7 @@ def cross_validate(
 ) -> CrossValidated:
     """Fit each fold from a seed of its own. `folds` covers the training rows, which come first."""
     sizes = np.bincount(folds)
-    seeds = stream.runif(len(sizes), -LARGEST_SEED, LARGEST_SEED).astype(np.int64).tolist()
+    seeds = stream.runif(len(sizes), -LARGEST_SEED, 2**31).astype(np.int64).tolist()
     tasks = [
         (values, y, weights, folds == fold, settings, RRandom(seed, stream.sample_kind))
         for fold, seed in enumerate(seeds)

@@ -153,7 +153,7 @@ class _Gbm(REstimator):
         return first_minimum(error)
 
     def relative_influence(self, n_trees: int | None = None, *, scale: bool = False) -> pd.Series:
-        """``relative.influence``: each variable's total gain, by default in `best_iteration_` trees.
+        """``relative.influence``: total gains, by default in the first `best_iteration_` trees.
 
         With `scale`, as a share of the largest.
         """
