@@ -103,7 +103,7 @@ class RRandom:
             raise ValueError(f"cannot take a sample of {size} from {n} items without replacement")
         if prob is not None:
             weights = _read_probabilities(prob, n, needed=1 if replace else size)
-            return sample_weighted(self.state, weights, size, bool(replace) or size < 2)
+            return sample_weighted(self.state, weights, size, bool(replace))
         picks = np.empty(size, np.int64)
         if replace or size < 2:
             twister.fill_with_replacement(self.state, n, picks)
