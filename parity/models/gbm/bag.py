@@ -26,6 +26,7 @@ class Bag(NamedTuple):
     nodes: Array  #: (3 depth + 1,) of NODE
     leaf_of: Ints  #: (n_rows,)
     bag_leaf_of: Ints  #: (n_train,): `leaf_of`, or OUT_OF_BAG
+    last_leaf_count: Ints  #: (1,): rows in the last leaf of the latest tree that had a split
     spare_rows: Ints  #: (n_train + 1,)
     spare_numbers: Floats  #: (n_train,)
 
@@ -38,6 +39,7 @@ def empty_bag(weights: Floats, n_train: int, n_bag: int, depth: int) -> Bag:
         np.zeros(3 * depth + 1, NODE),
         np.empty(weights.size, np.uint8),
         np.empty(n_train, np.uint8),
+        np.zeros(1, np.int64),
         np.empty(n_train + 1, np.uint32),
         np.empty(n_train),
     )

@@ -10,16 +10,25 @@ from parity.models.gbm.columns import Columns, prepare_columns
 from parity.models.gbm.growth import Search, empty_search, grow_tree, settle_values
 from parity.models.gbm.losses import (
     HUBER,
+    LAPLACE,
     Target,
     huber_delta,
     leaf_value,
+    mean_residual,
     measure,
     out_of_bag_gain,
     set_residuals,
     starting_score,
 )
 from parity.models.gbm.quantiles import new_sample
-from parity.models.gbm.trees import Trees, add_trees, empty_trees, first_child, lean_kernel
+from parity.models.gbm.trees import (
+    Trees,
+    add_trees,
+    empty_trees,
+    first_child,
+    last_leaf,
+    lean_kernel,
+)
 from parity.rcore.arrays import Floats, Ints, State
 from parity.rcore.random import RRandom
 from parity.rcore.sums import r_sum
@@ -136,6 +145,11 @@ def _boost(
         values = trees.values[tree]
         for leaf in search.leaves[: 2 * n_splits + 1]:
             values[leaf] = leaf_value(target, bag, leaf, delta)
+        if n_splits:
+            bag.last_leaf_count[0] = bag.nodes[last_leaf(trees, tree)].count
+        elif target.kind == LAPLACE and bag.last_leaf_count[0] < search.min_rows:
+            # R judges an unsplit root by that leaf's count, and if it is small takes no median.
+            values[0] = mean_residual(bag, search.leaves[0])
         settle_values(trees, tree, n_splits, bag, search.min_rows)
         for node in range(first_child(n_splits)):
             values[node] *= shrinkage

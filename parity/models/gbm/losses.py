@@ -73,8 +73,13 @@ def leaf_value(target: Target, bag: Bag, leaf: int, delta: float) -> float:
     if target.kind == BERNOULLI:
         return _newton_step(target.y, bag, rows)
     if target.kind == GAUSSIAN or rows.size == 0:
-        return bag.nodes[leaf].total / bag.nodes[leaf].weight
+        return mean_residual(bag, leaf)
     return _robust_step(target, bag, rows, delta)
+
+
+@lean_kernel
+def mean_residual(bag: Bag, leaf: int) -> float:
+    return bag.nodes[leaf].total / bag.nodes[leaf].weight
 
 
 @lean_kernel
@@ -130,8 +135,8 @@ def out_of_bag_gain(kind: int, bag: Bag, before: Floats, after: Floats) -> float
     """How much a tree lowered the mean loss of the training rows that it did not see."""
     total = weight = 0.0
     for row in range(bag.bag_leaf_of.size):
-        unseen_weight = bag.weights[row] * (bag.bag_leaf_of[row] == OUT_OF_BAG)
-        total += unseen_weight * (before[row] - after[row])
-        weight += unseen_weight
+        if bag.bag_leaf_of[row] == OUT_OF_BAG:
+            total += bag.weights[row] * (before[row] - after[row])
+            weight += bag.weights[row]
     # R reports the bernoulli gain as log-likelihood, although its errors are deviances.
     return total / weight / (2 if kind == BERNOULLI else 1)

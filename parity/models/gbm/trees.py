@@ -56,6 +56,16 @@ def count_splits(trees: Trees, tree: int) -> int:
 
 
 @lean_kernel
+def last_leaf(trees: Trees, tree: int) -> int:
+    """The leaf of a row that lacks every value, which is the last in depth-first order."""
+    node = 0
+    for s in range(count_splits(trees, tree)):
+        if trees.splits[tree, s].parent == node:
+            node = first_child(s) + MISSING
+    return node
+
+
+@lean_kernel
 def route(trees: Trees, tree: int, s: int, column: Floats, node_of: Ints) -> None:
     """Move the rows that are in the parent of split `s` on to its children.
 
