@@ -11,7 +11,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from parity.rcore.arrays import Array, Floats
+from parity.rcore.arrays import Array
 from parity.rcore.jit import kernel
 
 _LANES = 8
@@ -37,13 +37,11 @@ def add_in_any_order(total: float, term: float) -> float:
 
 
 @kernel(_nrt=False, forceinline=True)
-def weighted_sum(weights: Array, inputs: Floats) -> float:
-    """A dot product as eight interleaved sums, then the leftover terms one by one."""
+def weighted_sum(weights: Array, inputs: Array) -> Any:
+    """A dot product in the precision of `inputs`: eight interleaved sums, then what is left."""
     in_lanes = len(inputs) - len(inputs) % _LANES
-    total = 0.0
-    if in_lanes:
-        lane = _lane_sums(weights, inputs, in_lanes)
-        total = (lane[0] + lane[1] + lane[2] + lane[3]) + (lane[4] + lane[5] + lane[6] + lane[7])
+    lane = _lane_sums(weights, inputs, in_lanes)
+    total = (lane[0] + lane[1] + lane[2] + lane[3]) + (lane[4] + lane[5] + lane[6] + lane[7])
     for i in range(in_lanes, len(inputs)):
         total += weights[np.uint64(i)] * inputs[np.uint64(i)]
     return total
@@ -55,20 +53,21 @@ def _lane_sums(typing_context: Any, weights: Any, inputs: Any, length: Any) -> A
 
     Written as vector instructions, since the compiler vectorises a sum only if it may reorder it.
     """
-    result = types.UniTuple(types.float64, _LANES)
-    singles, doubles = (ir.VectorType(kind, _LANES) for kind in (ir.FloatType(), ir.DoubleType()))
+    result = types.UniTuple(inputs.dtype, _LANES)
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        def load(position: int, start: Any, vector: Any) -> Any:
-            array = context.make_array(signature.args[position])
-            address = builder.gep(array(context, builder, arguments[position]).data, [start])
-            return builder.load(builder.bitcast(address, vector.as_pointer()), align=4)
+        def vector_of(array: Any) -> Any:
+            return ir.VectorType(context.get_value_type(array.dtype), _LANES)
+
+        def load(array: Any, value: Any, start: Any) -> Any:
+            address = builder.gep(context.make_array(array)(context, builder, value).data, [start])
+            return builder.load(builder.bitcast(address, vector_of(array).as_pointer()), align=4)
 
         stop = arguments[2]
-        sums = cgutils.alloca_once_value(builder, doubles([0.0] * _LANES))
+        sums = cgutils.alloca_once_value(builder, vector_of(inputs)([0.0] * _LANES))
         with cgutils.for_range_slice(builder, stop.type(0), stop, stop.type(_LANES)) as (start, _):
-            widened = builder.fpext(load(0, start, singles), doubles)
-            products = builder.fmul(widened, load(1, start, doubles))
+            widened = builder.fpext(load(weights, arguments[0], start), vector_of(inputs))
+            products = builder.fmul(widened, load(inputs, arguments[1], start))
             builder.store(builder.fadd(builder.load(sums), products), sums)
         total = builder.load(sums)
         lanes = [builder.extract_element(total, stop.type(k)) for k in range(_LANES)]

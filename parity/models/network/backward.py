@@ -4,7 +4,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from parity.models.network.arithmetic import add_in_any_order, rough_root_double, rough_root_single
+from parity.models.network.arithmetic import (
+    add_in_any_order,
+    rough_root_double,
+    rough_root_single,
+    weighted_sum,
+)
 from parity.models.network.forward import Units, activate_layer, load_row
 from parity.models.network.inputs import Rows
 from parity.models.network.network import MAXOUT, RECTIFIER, SOFTMAX, TANH, Network
@@ -53,10 +58,9 @@ def train_rows(
     order: Ints,
     seed: np.uint64,
     units: Units,
-    errors: Floats,
 ) -> None:
-    """Learn from each row of `order` in turn. `errors` is room for one number per unit."""
-    last = len(network.kinds) - 1
+    """Learn from each row of `order` in turn."""
+    last, errors = len(network.kinds) - 1, units.errors
     for row in order:
         load_row(rows, row, units.values[: network.first_unit[1]])
         _draw_dropout(network, seed + np.uint64(row), units)
@@ -71,7 +75,7 @@ def train_rows(
         else:
             errors[first] = 2.0 * (units.values[first] - targets[row])
         for layer in range(last, 0, -1):
-            _update_layer(network, layer, rule, averages, units, errors)
+            _update_layer(network, layer, rule, averages, units)
 
 
 @kernel(_nrt=False)
@@ -88,14 +92,14 @@ def _draw_dropout(network: Network, row_seed: np.uint64, units: Units) -> None:
 
 @kernel(_nrt=False, forceinline=True)
 def _update_layer(
-    network: Network, layer: int, rule: Rule, averages: Averages, units: Units, errors: Floats
+    network: Network, layer: int, rule: Rule, averages: Averages, units: Units
 ) -> None:
     """Pass a layer's errors down through its weights, then move its weights and biases."""
     kind = network.kinds[layer]
     below, first = network.first_unit[layer - 1], network.first_unit[layer]
-    inputs, input_errors = units.values[below:first], errors[below:first]
+    inputs, input_errors = units.values[below:first], units.errors[below:first]
     for unit in range(first, network.first_unit[layer + 1]):
-        signal = errors[unit] * _slope(kind, units.values[unit])
+        signal = units.errors[unit] * _slope(kind, units.values[unit])
         if signal == 0.0:
             continue
         channel = 2 * (unit - first) + units.winners[unit] if kind == MAXOUT else unit - first
@@ -114,7 +118,11 @@ def _update_layer(
             for i in range(len(inputs)):
                 if inputs[i] != 0.0:
                     weights[i] -= rate * _penalised(signal * inputs[i], weights[i], rule)
-        if rule.max_w2 < np.inf:
+        if rule.max_w2 < np.inf and kind == MAXOUT:
+            start -= units.winners[unit] * len(inputs)
+            channels = network.weights[start : start + 2 * len(inputs)]
+            _limit_maxout_length(channels, units.winners[unit], units.spare, rule.max_w2)
+        elif rule.max_w2 < np.inf:
             _limit_length(weights, rule.max_w2)
         network.biases[bias] -= rate * _penalised(signal, network.biases[bias], rule)
 
@@ -130,7 +138,7 @@ def _slope(kind: int, value: float) -> float:
 @kernel(forceinline=True)
 def _penalised(gradient: float, parameter: Any, rule: Rule) -> float:
     lasso = rule.l1 if parameter > 0 else -rule.l1 if parameter < 0 else np.float32(0)
-    return gradient + lasso + parameter * rule.l2
+    return gradient + lasso + parameter * np.float64(rule.l2)
 
 
 @kernel(_nrt=False, forceinline=True)
@@ -168,10 +176,19 @@ def _adadelta_bias_rate(averages: Averages, bias: int, square: float, rule: Rule
 
 @kernel(_nrt=False, forceinline=True)
 def _limit_length(weights: Array, max_w2: np.float32) -> None:
-    total = 0.0
-    for i in range(len(weights)):
-        total = add_in_any_order(total, weights[i] * weights[i])
-    if total > max_w2:
-        shrink = rough_root_single(max_w2 / np.float32(total))
+    squares = weighted_sum(weights, weights)
+    if squares > max_w2:
+        shrink = rough_root_single(max_w2 / squares)
         for i in range(len(weights)):
             weights[i] *= shrink
+
+
+@kernel(_nrt=False)
+def _limit_maxout_length(channels: Array, winner: int, spare: Array, max_w2: np.float32) -> None:
+    """h2o interleaves the channels, and limits all from the winner's first weight to its last."""
+    n_inputs = len(channels) // 2
+    for i in range(n_inputs):
+        spare[2 * i], spare[2 * i + 1] = channels[i], channels[n_inputs + i]
+    _limit_length(spare[winner : winner + 2 * n_inputs - 2], max_w2)
+    for i in range(n_inputs):
+        channels[i], channels[n_inputs + i] = spare[2 * i], spare[2 * i + 1]

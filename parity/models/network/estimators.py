@@ -9,10 +9,11 @@ from sklearn.base import ClassifierMixin, RegressorMixin, is_classifier
 
 from parity.models.network.forward import network_outputs
 from parity.models.network.importance import gedeon_importance
-from parity.models.network.inputs import h2o_order, learn_encoding, scaling
+from parity.models.network.inputs import h2o_order, learn_encoding
 from parity.models.network.settings import NO_LIMIT, read_settings
 from parity.models.network.threshold import best_f1
 from parity.models.network.training import Examples, Score, train_network
+from parity.models.network.upload import scaling, standardise_in_place
 from parity.rcore.arrays import Array, Floats
 from parity.rcore.estimator import REstimator
 from parity.rcore.factors import as_label
@@ -182,7 +183,9 @@ class DeepLearning(REstimator):
 
     @property
     def variable_importances_(self) -> pd.Series:
-        return pd.Series(gedeon_importance(*self.weights_[:2]), index=self.input_names_)
+        first, second, *_ = self.weights_
+        importance = gedeon_importance(first, second, self.encoding_.never_on)
+        return pd.Series(importance, index=self.input_names_)
 
     def _outputs(self, X: Any) -> Floats:
         values = self._new_predictors(X)
@@ -269,5 +272,7 @@ class DeepLearningRegressor(RegressorMixin, DeepLearning):
         return 1
 
     def _examples(self, values: Floats, y: Any) -> Examples:
-        targets = (read_numbers(y, len(values)) - self._centre) * self._multiplier
-        return Examples(self.encoding_.encode(values), targets, self._multiplier)
+        targets = read_numbers(y, len(values))
+        centres, multipliers = np.array([self._centre]), np.array([self._multiplier])
+        standardise_in_place(targets.reshape(-1, 1), centres, multipliers)
+        return Examples(self.encoding_.encode(values), targets, self._centre, self._multiplier)

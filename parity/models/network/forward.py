@@ -12,7 +12,7 @@ import numpy as np
 from parity.models.network.arithmetic import weighted_sum
 from parity.models.network.inputs import Rows
 from parity.models.network.network import MAXOUT, RECTIFIER, SOFTMAX, TANH, Network
-from parity.rcore.arrays import Bools, Floats, Ints
+from parity.rcore.arrays import Array, Bools, Floats, Ints
 from parity.rcore.jit import kernel
 from parity.rcore.work import batches
 
@@ -25,11 +25,21 @@ class Units(NamedTuple):
     kept: Bools
     #: The channel that each unit last took its value from.
     winners: Ints
+    #: The derivative of the loss by each unit's value.
+    errors: Floats
+    #: Room for one unit's weights.
+    spare: Array
 
 
 def new_units(network: Network) -> Units:
     count = network.first_unit[-1]
-    return Units(np.zeros(count), np.ones(count, np.bool_), np.zeros(count, np.int64))
+    return Units(
+        values=np.zeros(count),
+        kept=np.ones(count, np.bool_),
+        winners=np.zeros(count, np.int64),
+        errors=np.zeros(count),
+        spare=np.zeros(2 * count, np.float32),
+    )
 
 
 def network_outputs(network: Network, rows: Rows) -> Floats:
@@ -79,9 +89,8 @@ def activate_layer(network: Network, layer: int, units: Units, scale: float) -> 
         if not kept[unit]:
             values[unit] = 0.0
         elif kind == MAXOUT:
-            one = weighted_sum(weights[2 * unit * len(inputs) :], inputs) + biases[2 * unit]
-            other = weighted_sum(weights[(2 * unit + 1) * len(inputs) :], inputs)
-            other += biases[2 * unit + 1]
+            one, other = _channel_sums(weights[2 * unit * len(inputs) :], inputs)
+            one, other = one + biases[2 * unit], other + biases[2 * unit + 1]
             winners[unit] = other > one
             values[unit] = other if other > one else one
         else:
@@ -97,6 +106,17 @@ def activate_layer(network: Network, layer: int, units: Units, scale: float) -> 
     if scale != 1.0:
         for unit in range(len(values)):
             values[unit] *= scale
+
+
+@kernel(_nrt=False, forceinline=True)
+def _channel_sums(weights: Array, inputs: Floats) -> tuple[float, float]:
+    """A Maxout unit's two dot products, which h2o adds from left to right."""
+    second = weights[len(inputs) :]
+    one = other = 0.0
+    for i in range(len(inputs)):
+        one += weights[i] * inputs[i]
+        other += second[i] * inputs[i]
+    return one, other
 
 
 @kernel(_nrt=False)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from parity.rcore.arrays import Floats, Ints
+from parity.models.network.upload import scaling, standardise_in_place
+from parity.rcore.arrays import Bools, Floats, Ints
 from parity.rcore.frame import Column, Schema
-from parity.rcore.jit import kernel
 
 
 class Rows(NamedTuple):
@@ -28,15 +28,15 @@ class Encoding:
     centres: Floats
     multipliers: Floats
     names: list[str]
+    #: True for the missing-value indicator of a factor that was never missing.
+    never_on: Bools
 
     def encode(self, values: Floats) -> Rows:
         indicators = np.empty((len(values), len(self.factors)), np.int32)
         for k, (j, inputs) in enumerate(zip(self.factors, self.level_inputs, strict=True)):
             indicators[:, k] = inputs[np.nan_to_num(values[:, j], nan=-1).astype(np.intp)]
         numbers = np.ascontiguousarray(values[:, self.numeric])
-        numbers -= self.centres
-        numbers *= self.multipliers
-        numbers[np.isnan(numbers)] = 0.0
+        standardise_in_place(numbers, self.centres, self.multipliers)
         return Rows(indicators, numbers)
 
 
@@ -45,7 +45,7 @@ def learn_encoding(schema: Schema, values: Floats, standardize: bool) -> Encodin
     varying = [j for j in range(values.shape[1]) if _varies(values[:, j])]
     if not varying:
         raise ValueError("every column of X is constant, so a network has nothing to learn from")
-    labels = {j: _labels(schema.columns[j]) for j in varying}
+    labels = [_labels(column) for column in schema.columns]
     levels = {j: _levels_in_use(labels[j], values[:, j]) for j in varying if labels[j]}
     factors = _most_levels_first({j: len(codes) for j, codes in levels.items()})
     names: list[str] = []
@@ -58,9 +58,12 @@ def learn_encoding(schema: Schema, values: Floats, standardize: bool) -> Encodin
         names += [f"{schema.names[j]}.{suffix}" for suffix in suffixes]
     numeric = np.array([j for j in varying if j not in levels], dtype=np.intp)
     scalings = [scaling(values[:, j]) if standardize else (0.0, 1.0) for j in numeric]
-    centres, multipliers = np.array(scalings).reshape(-1, 2).T
+    centres, multipliers = np.array(scalings).reshape(-1, 2).T.copy()
     names += [schema.names[j] for j in numeric]
-    return Encoding(factors, level_inputs, numeric, centres, multipliers, names)
+    never_on = np.zeros(len(names), np.bool_)
+    for j, inputs in zip(factors, level_inputs, strict=True):
+        never_on[inputs[-1]] = not np.isnan(values[:, j]).any()
+    return Encoding(factors, level_inputs, numeric, centres, multipliers, names, never_on)
 
 
 def h2o_order(labels: list[str] | tuple[str, ...]) -> Ints:
@@ -68,30 +71,17 @@ def h2o_order(labels: list[str] | tuple[str, ...]) -> Ints:
     return np.array(sorted(range(len(labels)), key=lambda code: labels[code].encode()))
 
 
-def scaling(column: Floats) -> tuple[float, float]:
-    """The mean and the reciprocal standard deviation of the values that are present."""
-    mean, variance = _moments(column[~np.isnan(column)])
-    return mean, 1 / np.sqrt(variance) if variance > 0 else 1.0
-
-
-@kernel
-def _moments(values: Floats) -> tuple[float, float]:
-    """Welford's running mean and variance."""
-    mean = squares = 0.0
-    for i in range(len(values)):
-        deviation = values[i] - mean
-        mean += deviation / (i + 1)
-        squares += deviation * (values[i] - mean)
-    return mean, squares / (len(values) - 1)
-
-
 def _varies(column: Floats) -> bool:
-    """A column of one value and some missing ones is not constant to h2o."""
-    missing = np.isnan(column)
-    return not missing.all() and bool(missing.any() or column.min() < column.max())
+    present = column[~np.isnan(column)]
+    return len(present) > 0 and present.min() < present.max()
 
 
 def _labels(column: Column) -> tuple[str, ...]:
+    if column.ordered:
+        raise ValueError(
+            f"column {column.name!r} is an ordered factor, which h2o does not accept; "
+            "use .cat.as_unordered() or .cat.codes"
+        )
     return ("FALSE", "TRUE") if column.logical else column.levels or ()
 
 

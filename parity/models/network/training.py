@@ -1,6 +1,6 @@
 """Training epoch by epoch, with h2o's scoring, early stopping and choice of the best epoch."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from tqdm import tqdm
@@ -22,7 +22,8 @@ class Examples:
 
     rows: Rows
     targets: Floats
-    #: What a standardised response was multiplied by.
+    #: How a numeric response was standardised.
+    centre: float = 0.0
     multiplier: float = 1.0
 
 
@@ -103,12 +104,9 @@ def _train_epoch(
     shuffle(wrap((0x8734093502429734 + seed) * (0x9823423497823423 + epoch)), order)
     rate = settings.rate / (1 + settings.rate_annealing * rows_seen)
     rule = settings.rule._replace(rate=np.float32(rate))
-    units, errors = new_units(network), np.zeros(network.first_unit[-1])
-    rows, targets = training.rows, training.targets
+    rows, targets, units = training.rows, training.targets, new_units(network)
     for start, stop in batches(len(order), len(network.weights)):
-        train_rows(
-            network, rule, averages, rows, targets, order[start:stop], wrap(seed), units, errors
-        )
+        train_rows(network, rule, averages, rows, targets, order[start:stop], wrap(seed), units)
 
 
 def _scoring_sample(training: Examples, settings: Settings) -> Examples:
@@ -121,7 +119,7 @@ def _scoring_sample(training: Examples, settings: Settings) -> Examples:
     chosen = uniforms < np.float32(settings.score_training_samples) / np.float32(n_rows)
     chosen[-1] |= not chosen.any()
     rows = Rows(training.rows.indicators[chosen], training.rows.numbers[chosen])
-    return Examples(rows, training.targets[chosen], training.multiplier)
+    return replace(training, rows=rows, targets=training.targets[chosen])
 
 
 def _score(network: Network, examples: Examples) -> Score:
@@ -132,7 +130,8 @@ def _score(network: Network, examples: Examples) -> Score:
             "adaptive_rate=True, a lower rate, or a limit by l1, l2 or max_w2"
         )
     if outputs.shape[1] == 1:
-        losses = ((outputs[:, 0] - targets) / examples.multiplier) ** 2
+        fitted, actual = np.array([outputs[:, 0], targets]) / examples.multiplier + examples.centre
+        losses = (fitted - actual.astype(np.float32)) ** 2  # h2o scores against single precision.
     else:
         of_true_class = outputs[np.arange(len(outputs)), targets.astype(np.intp)]
         losses = -np.log(np.maximum(1 - (1 - of_true_class), 1e-15))
