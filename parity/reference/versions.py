@@ -59,7 +59,7 @@ def departures(found: dict[str, str | None]) -> list[str]:
     return [
         f"{name} is version {installed}; agreement was shown on {PINNED[name]}."
         for name, installed in found.items()
-        if installed and not f"{installed}.".startswith(f"{PINNED[name]}.")
+        if name in PINNED and installed and not f"{installed}.".startswith(f"{PINNED[name]}.")
     ]
 
 
