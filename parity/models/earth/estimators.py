@@ -12,7 +12,7 @@ from sklearn.base import ClassifierMixin, RegressorMixin
 from parity.models.earth.fit import EarthFit, fit_earth
 from parity.models.earth.importance import variable_importance
 from parity.models.earth.settings import Settings
-from parity.models.earth.summary import Summary, summarise
+from parity.models.earth.summary import summarise
 from parity.rcore.arrays import Array, Bools, Floats, Ints
 from parity.rcore.contrasts import expand, expanded_names
 from parity.rcore.estimator import REstimator
@@ -20,6 +20,7 @@ from parity.rcore.factors import as_label
 from parity.rcore.families import logistic
 from parity.rcore.irls import fit_glm
 from parity.rcore.options import require_choice, require_flag, require_integer, require_number
+from parity.rcore.printout import Printout
 from parity.rcore.response import read_numbers, read_weights
 
 LinearPredictors = bool | str | int | Sequence[str] | Sequence[int]
@@ -217,7 +218,7 @@ class EarthRegressor(RegressorMixin, _Earth):
     def predict(self, X: Any) -> Floats:
         return self.basis_matrix(X) @ self.coefficients_
 
-    def summary(self) -> Summary:
+    def summary(self) -> Printout:
         """The terms with their coefficients, and the statistics of the fit."""
         self._require_fitted()
         return summarise(self.earth_, self.earth_.coefficients, ["coefficients"])
@@ -311,7 +312,7 @@ class EarthClassifier(ClassifierMixin, _Earth):
         likeliest = self.predict_proba(X).argmax(axis=1)
         return self.classes_[likeliest]
 
-    def summary(self) -> Summary:
+    def summary(self) -> Printout:
         """The terms with their logistic coefficients, and the statistics of the fit."""
         self._require_fitted()
         labels = [as_label(label) for label in self.classes_[self._modelled_classes()]]

@@ -8,22 +8,17 @@ from parity.models.earth.forward import Stop
 from parity.models.earth.importance import variable_importance
 from parity.models.earth.terms import BELOW, Term
 from parity.rcore.arrays import Floats
+from parity.rcore.printout import Printout
 
 
-class Summary(str):
-    """Text that a prompt or a notebook shows as it is, without quotes."""
-
-    __repr__ = str.__str__
-
-
-def summarise(fit: EarthFit, coefficients: Floats, headings: list[str], note: str = "") -> Summary:
+def summarise(fit: EarthFit, coefficients: Floats, headings: list[str], note: str = "") -> Printout:
     """The coefficient table, then `note` if any, then the statistics of the two passes."""
     terms = fit.terms.terms
     order = sorted(range(len(terms)), key=lambda k: _reading_order(terms[k]))
     names = [name.replace("*", " * ") for name in fit.terms.names]
     table = pd.DataFrame(coefficients, index=names, columns=headings).iloc[order]
     blocks = [table.to_string(float_format="{:.7g}".format), note, _statistics(fit)]
-    return Summary("\n\n".join(block for block in blocks if block))
+    return Printout("\n\n".join(block for block in blocks if block))
 
 
 def _reading_order(term: Term) -> tuple[object, ...]:
