@@ -42,6 +42,13 @@ ONE_CLASS = Tolerance(
     "hold one class.",
     known_difference=True,
 )
+WEIGHTLESS_LEAF = Tolerance(
+    0.0,
+    "For the laplace median of a leaf whose rows all have weight 0, R returns stray memory (its "
+    "help asks for positive weights). Python takes no step there. Compared: all splits up to and "
+    "including that tree.",
+    known_difference=True,
+)
 
 
 @contextmanager
@@ -139,4 +146,19 @@ def compare_one_class(against_r, dataset, inputs):
         method="gbm",
         dataset=dataset,
         tolerance=ONE_CLASS,
+    )
+
+
+def compare_with_zero_weights(against_r, dataset, inputs):
+    """Compare a laplace fit whole, or as far as its first leaf without weight."""
+    ours = boost(**inputs)["nodes"]
+    weightless = ours["tree"][ours["weight"].abs() < 1e-9]
+    if weightless.empty:
+        compare_boost(against_r, dataset, inputs)
+        return
+    theirs = bridge.reference("gbm", "boost")(**inputs)["nodes"]
+    columns = ["tree", "node", "split_var", "error_reduction", "weight", "left_levels"]
+    python, r = (nodes.loc[nodes["tree"] <= weightless.min(), columns] for nodes in (ours, theirs))
+    against_r.compare(
+        "nodes", python=python, r=r, method="gbm", dataset=dataset, tolerance=WEIGHTLESS_LEAF
     )

@@ -4,7 +4,14 @@ import numpy as np
 
 from parity import RRandom
 from parity.checks.awkward import awkward_data
-from parity.checks.boosting import boost, compare_boost, compare_one_class, fit_gbm, lacks_a_class
+from parity.checks.boosting import (
+    boost,
+    compare_boost,
+    compare_one_class,
+    compare_with_zero_weights,
+    fit_gbm,
+    lacks_a_class,
+)
 
 
 def boost_twice(x, y, new_x, seed, options, weights, sample_kind):
@@ -35,11 +42,18 @@ def random_options(rng, distribution, n_rows, n_columns):
     return options
 
 
+def has_room(inputs):
+    """Whether the bag is large enough for gbm to fit at all."""
+    options = inputs["options"]
+    n_train = int(options["train.fraction"] * len(inputs["y"]))
+    return n_train * options["bag.fraction"] > 2 * options["n.minobsinnode"] + 1
+
+
 def test_trial(against_r, trial_seed):
     rng = np.random.default_rng(trial_seed)
     distribution = ("bernoulli", "gaussian", "laplace")[trial_seed % 3]
     classes = 2 * (distribution == "bernoulli")
-    data = awkward_data(rng, classes=classes, most_rows=int(rng.choice([100, 600])))
+    data = awkward_data(rng, classes=classes, most_rows=int(rng.choice([100, 100, 600, 3000])))
     options = random_options(rng, distribution, *data.x.shape)
     weights = None
     # R misplaces weights in its folds; test_gbm.py has that case.
@@ -56,5 +70,9 @@ def test_trial(against_r, trial_seed):
     }
     if classes and lacks_a_class(inputs):
         compare_one_class(against_r, "trial", inputs)
+    elif (
+        distribution == "laplace" and weights is not None and not weights.all() and has_room(inputs)
+    ):
+        compare_with_zero_weights(against_r, "trial", inputs)
     else:
         compare_boost(against_r, "trial", inputs, python=boost_twice, may_refuse=True)

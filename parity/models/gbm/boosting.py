@@ -15,12 +15,11 @@ from parity.models.gbm.losses import (
     huber_delta,
     leaf_value,
     mean_residual,
-    measure,
-    out_of_bag_gain,
+    measure_step,
+    new_target,
     set_residuals,
     starting_score,
 )
-from parity.models.gbm.quantiles import new_sample
 from parity.models.gbm.trees import (
     Trees,
     add_trees,
@@ -102,15 +101,13 @@ def fit_boosted(
         raise ValueError("sample_weight is zero for all training rows, or for those of a fold")
     weights = weights * len(y) / r_sum(weights)
     start = starting_score(settings.kind, y[:n_train], weights[:n_train])
-    target = Target(
-        settings.kind, settings.alpha, y, np.full(len(y), start), new_sample(y, weights)
-    )
+    target = new_target(settings.kind, settings.alpha, y, start)
     columns = prepare_columns(values, n_train, settings.n_levels, settings.monotone)
     bag = empty_bag(weights, n_train, n_bag, depth)
     search = empty_search(columns, n_bag, depth, settings.min_rows)
     trees = empty_trees(settings.n_trees, depth, settings.n_levels)
     curves = Curves(*np.full((3, settings.n_trees), np.nan))
-    work = (target, columns, bag, search, np.empty((2, len(y))), stream.state)
+    work = (target, columns, bag, search, stream.state)
     for first, stop in batches(settings.n_trees, values.size * depth, progress):
         _boost(trees, curves, first, stop, settings.shrinkage, track_training, *work)
     return Boosted(start, trees, curves, target.scores)
@@ -128,18 +125,13 @@ def _boost(
     columns: Columns,
     bag: Bag,
     search: Search,
-    losses: Floats,
     state: State,
 ) -> None:
-    """Add the trees `first` to `stop` - 1. `losses` alternates between before and after a tree."""
-    n_rows, n_train, top = target.y.size, bag.residuals.size, np.int64(0)
+    """Add the trees `first` to `stop` - 1."""
+    n_rows, n_train = target.y.size, bag.residuals.size
     for tree in range(first, stop):
         draw_bag(bag, state)
         delta = huber_delta(target, bag) if target.kind == HUBER else 0.0
-        before, after = losses[tree % 2], losses[1 - tree % 2]
-        if track_training and (tree == 0 or target.kind == HUBER):
-            measure(target, bag.weights, top, n_train, delta, before)
-
         set_residuals(target, bag, delta)
         n_splits = grow_tree(trees, tree, columns, bag, search)
         values = trees.values[tree]
@@ -153,10 +145,11 @@ def _boost(
         settle_values(trees, tree, n_splits, bag, search.min_rows)
         for node in range(first_child(n_splits)):
             values[node] *= shrinkage
+
+        if n_train < n_rows:
+            curves.valid_error[tree], _ = measure_step(target, bag, values, n_train, n_rows, delta)
+        if track_training:
+            error, gain = measure_step(target, bag, values, np.int64(0), n_train, delta)
+            curves.train_error[tree], curves.oobag_improve[tree] = error, gain
         for row in range(n_rows):
             target.scores[row] += values[bag.leaf_of[row]]
-
-        curves.valid_error[tree] = measure(target, bag.weights, n_train, n_rows, delta, after)
-        if track_training:
-            curves.train_error[tree] = measure(target, bag.weights, top, n_train, delta, after)
-            curves.oobag_improve[tree] = out_of_bag_gain(target.kind, bag, before, after)

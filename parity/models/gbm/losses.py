@@ -21,7 +21,13 @@ class Target(NamedTuple):
     alpha: float  #: Huber's quantile
     y: Floats
     scores: Floats
+    partitions: Floats  #: `log_partition` of each score as last measured; bernoulli only
     sample: Sample
+
+
+def new_target(kind: int, alpha: float, y: Floats, start: float) -> Target:
+    scores, partitions = np.full(len(y), start), np.full(len(y), log_partition(start))
+    return Target(kind, alpha, y, scores, partitions, new_sample(y, y))
 
 
 def starting_score(kind: int, y: Floats, weights: Floats) -> float:
@@ -72,7 +78,7 @@ def leaf_value(target: Target, bag: Bag, leaf: int, delta: float) -> float:
     rows = rows_of(bag, leaf)
     if target.kind == BERNOULLI:
         return _newton_step(target.y, bag, rows)
-    if target.kind == GAUSSIAN or rows.size == 0:
+    if target.kind == GAUSSIAN:
         return mean_residual(bag, leaf)
     return _robust_step(target, bag, rows, delta)
 
@@ -108,35 +114,42 @@ def _robust_step(target: Target, bag: Bag, rows: Ints, delta: float) -> float:
 
 
 @lean_kernel
-def _row_loss(kind: int, y: float, score: float, delta: float) -> float:
-    if kind == BERNOULLI:
-        return -2 * (y * score - math.log(1.0 + math.exp(score)))
-    size = abs(y - score)
+def _regression_loss(kind: int, deviation: float, delta: float) -> float:
+    size = abs(deviation)
     if kind == LAPLACE:
         return size
-    return size * size if kind == GAUSSIAN or size <= delta else delta * (2 * size - delta)
+    if kind == GAUSSIAN:
+        return size * size
+    return 0.5 * size * size if size <= delta else delta * (size - 0.5 * delta)
 
 
 @lean_kernel
-def measure(
-    target: Target, weights: Floats, start: int, stop: int, delta: float, losses: Floats
-) -> float:
-    """Write the losses of the rows `start` to `stop` - 1, and return their weighted mean."""
-    total = weight = 0.0
-    for row in range(start, stop):
-        losses[row] = _row_loss(target.kind, target.y[row], target.scores[row], delta)
-        total += weights[row] * losses[row]
-        weight += weights[row]
-    return total / weight
+def log_partition(score: float) -> float:
+    return math.log(1.0 + math.exp(score))
 
 
 @lean_kernel
-def out_of_bag_gain(kind: int, bag: Bag, before: Floats, after: Floats) -> float:
-    """How much a tree lowered the mean loss of the training rows that it did not see."""
-    total = weight = 0.0
-    for row in range(bag.bag_leaf_of.size):
-        if bag.bag_leaf_of[row] == OUT_OF_BAG:
-            total += bag.weights[row] * (before[row] - after[row])
-            weight += bag.weights[row]
-    # R reports the bernoulli gain as log-likelihood, although its errors are deviances.
-    return total / weight / (2 if kind == BERNOULLI else 1)
+def measure_step(
+    target: Target, bag: Bag, values: Floats, start: int, stop: int, delta: float
+) -> tuple[float, float]:
+    """For the rows `start` to `stop` - 1: their mean loss once a tree's `values` are added, and
+    the mean gain from that step of those that are out of the bag.
+    """
+    loss_sum = weight_sum = gain_sum = unseen_sum = 0.0
+    for row in range(np.uint64(start), np.uint64(stop)):
+        y, score, step = target.y[row], target.scores[row], values[bag.leaf_of[row]]
+        if target.kind == BERNOULLI:
+            before, after = target.partitions[row], log_partition(score + step)
+            target.partitions[row] = after
+            # R's error is a deviance, but its gain is in log-likelihood, which is half of that.
+            loss, gain = -2 * (y * (score + step) - after), y * step + before - after
+        else:
+            loss = _regression_loss(target.kind, y - (score + step), delta)
+            gain = _regression_loss(target.kind, y - score, delta) - loss
+        weight = bag.weights[row]
+        is_unseen = row < bag.bag_leaf_of.size and bag.bag_leaf_of[row] == OUT_OF_BAG
+        loss_sum += weight * loss
+        weight_sum += weight
+        gain_sum += weight * gain if is_unseen else 0.0
+        unseen_sum += weight * is_unseen
+    return loss_sum / weight_sum, gain_sum / unseen_sum

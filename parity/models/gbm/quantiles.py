@@ -45,12 +45,15 @@ def weighted_quantile(sample: Sample, n: int, level: float, average: bool) -> fl
     """The least of the first `n` values at which the weight reaches `level` of its total.
 
     If it reaches it exactly and `average` is set, the midpoint to the next value with weight.
+    Without any weight, 0.
     """
     values, weights = sample.values, sample.weights
     order = sample.orders[_sort_stably(sample, n)][:n]
     total = 0.0
     for weight in weights[:n]:
         total += weight
+    if total == 0:
+        return 0.0
     place, reached = 0, weights[order[0]]
     while reached < level * total and place + 1 < n:
         place += 1
