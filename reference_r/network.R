@@ -31,13 +31,19 @@ upload <- function(x, y = NULL) {
   h2o::as.h2o(x, use_datatable = FALSE)
 }
 
+# as.data.frame() takes several requests, and fails if a column's name holds a quotation mark.
+download <- function(frame_id) {
+  url <- sprintf(
+    "http://127.0.0.1:%d/3/DownloadDataset?frame_id=%s",
+    h2o::h2o.getConnection()@port, frame_id
+  )
+  read.csv(text = rawToChar(RCurl::getBinaryURL(url)), header = FALSE, skip = 1)
+}
+
 # Read row by row, an exported layer runs unit, input, channel; only Maxout has two channels.
 parameters_of <- function(model) {
-  read <- function(export) {
-    frames <- lapply(seq_along(model@model$weights), function(layer) export(model, layer))
-    unlist(lapply(frames, function(frame) t(as.data.frame(frame))))
-  }
-  result <- list(weights = as.numeric(read(h2o::h2o.weights)), biases = read(h2o::h2o.biases))
+  read <- function(frames) unlist(lapply(frames, function(frame) t(download(frame$name))))
+  result <- list(weights = as.numeric(read(model@model$weights)), biases = read(model@model$biases))
   # h2o misplaces Maxout's importances: they have a check of their own.
   if (!startsWith(model@allparameters$activation, "Maxout")) {
     result$importances <- importances_of(model)
@@ -65,10 +71,10 @@ history_of <- function(model) {
 }
 
 predictions_of <- function(model, new_x) {
-  table <- as.data.frame(h2o::h2o.predict(model, upload(new_x)))
-  if (is(model, "H2ORegressionModel")) return(list(predictions = table$predict))
+  table <- download(h2o::h2o.getId(h2o::h2o.predict(model, upload(new_x))))
+  if (is(model, "H2ORegressionModel")) return(list(predictions = table[[1]]))
   list(
-    labels = as.character(table$predict),
+    labels = as.character(table[[1]]),
     probabilities = unname(as.matrix(table[-1])),
     threshold = if (is(model, "H2OBinomialModel")) model@model$default_threshold
   )

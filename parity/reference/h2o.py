@@ -15,6 +15,10 @@ from parity.reference import bridge
 from parity.reference.bridge import RError, RUnavailableError
 from parity.reference.h2o_guard import find_server
 
+# Before each upload h2o's client forces a full garbage collection in R, only to free old frames
+# sooner. With the suite's packages loaded, that takes longer than fitting a small network.
+_SKIP_COLLECTIONS = 'utils::assignInNamespace(".h2o.gc", function() NULL, "h2o")'
+
 
 @dataclass(frozen=True)
 class Server:
@@ -52,6 +56,7 @@ def _start_once() -> Server | Exception:
     _post_guard(name, folder)
     try:
         bridge.reference("h2o", "start_h2o")(port=port, name=name, ice_root=folder)
+        bridge.run(_SKIP_COLLECTIONS)
     except (RError, RUnavailableError) as error:
         return error
     processes = find_server(name)

@@ -88,7 +88,10 @@ class DeepLearningGrid(REstimator):
         tasks = [(model, X, y, validation_frame) for model in models]
         self.models_ = run_all(DeepLearning.fit, tasks, n_jobs=self.n_jobs, progress=progress)
         rows = [o | model.metrics_ for o, model in zip(candidates, self.models_, strict=True)]
-        self.summary_ = pd.DataFrame(rows).rename_axis("model").sort_values(sort_by, kind="stable")
+        # Equal scores stay in the order of h2o's model names, in which model_10 precedes model_2.
+        by_name = sorted(range(len(rows)), key=lambda i: str(i + 1))
+        table = pd.DataFrame(rows).rename_axis("model").iloc[by_name]
+        self.summary_ = table.sort_values(sort_by, kind="stable")
         best = self.summary_.index[0]
         self.best_model_, self.best_params_ = self.models_[best], candidates[best]
         for name in ("schema_", "classes_", "n_features_in_", "feature_names_in_"):

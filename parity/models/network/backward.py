@@ -62,7 +62,7 @@ def train_rows(
     """Learn from each row of `order` in turn."""
     last, errors = len(network.kinds) - 1, units.errors
     for row in order:
-        load_row(rows, row, units.values[: network.first_unit[1]])
+        load_row(rows, row, units.values[: network.first_unit[1]], 1.0)
         _draw_dropout(network, seed + np.uint64(row), units)
         for layer in range(1, last + 1):
             activate_layer(network, layer, units, 1.0)

@@ -13,7 +13,7 @@ from parity.models.network.inputs import h2o_order, learn_encoding
 from parity.models.network.settings import NO_LIMIT, read_settings
 from parity.models.network.threshold import best_f1
 from parity.models.network.training import Examples, Score, train_network
-from parity.models.network.upload import scaling, standardise_in_place
+from parity.models.network.upload import learn_scaling
 from parity.rcore.arrays import Array, Floats
 from parity.rcore.estimator import REstimator
 from parity.rcore.factors import as_label
@@ -184,7 +184,10 @@ class DeepLearning(REstimator):
     @property
     def variable_importances_(self) -> pd.Series:
         first, second, *_ = self.weights_
-        importance = gedeon_importance(first, second, self.encoding_.never_on)
+        ignored = self.encoding_.never_on.copy()
+        if self.epochs_ == 0:  # An untrained network has met no missing value at all.
+            ignored[[inputs[-1] for inputs in self.encoding_.level_inputs]] = True
+        importance = gedeon_importance(first, second, ignored)
         return pd.Series(importance, index=self.input_names_)
 
     def _outputs(self, X: Any) -> Floats:
@@ -262,17 +265,15 @@ class DeepLearningRegressor(RegressorMixin, DeepLearning):
 
     def predict(self, X: Any) -> Floats:
         """The response, of shape (n_rows,)."""
-        return self._outputs(X)[:, 0] / self._multiplier + self._centre
+        return self._scaling.undo(self._outputs(X)[:, 0])
 
     def _learn_response(self, y: Any, n_rows: int) -> int:
         response = read_numbers(y, n_rows)
         if response.min() == response.max():
             raise ValueError("y is constant, which h2o does not accept")
-        self._centre, self._multiplier = scaling(response) if self.standardize else (0.0, 1.0)
+        self._scaling = learn_scaling(response[:, None], self.standardize)
         return 1
 
     def _examples(self, values: Floats, y: Any) -> Examples:
-        targets = read_numbers(y, len(values))
-        centres, multipliers = np.array([self._centre]), np.array([self._multiplier])
-        standardise_in_place(targets.reshape(-1, 1), centres, multipliers)
-        return Examples(self.encoding_.encode(values), targets, self._centre, self._multiplier)
+        targets = self._scaling.apply(read_numbers(y, len(values))[:, None]).ravel()
+        return Examples(self.encoding_.encode(values), targets, self._scaling)

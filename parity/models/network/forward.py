@@ -56,7 +56,7 @@ def _predict_rows(
     network: Network, rows: Rows, start: int, stop: int, units: Units, outputs: Floats
 ) -> None:
     for row in range(start, stop):
-        load_row(rows, row, units.values[: network.first_unit[1]])
+        load_row(rows, row, units.values[: network.first_unit[1]], 0.0)
         for layer in range(1, len(network.kinds)):
             activate_layer(network, layer, units, 1.0 - network.dropout[layer])
         for k in range(outputs.shape[1]):
@@ -64,8 +64,11 @@ def _predict_rows(
 
 
 @kernel(_nrt=False, forceinline=True)
-def load_row(rows: Rows, row: int, inputs: Floats) -> None:
-    """Write one row's indicators, then its numbers, into the input layer."""
+def load_row(rows: Rows, row: int, inputs: Floats, imputed: float) -> None:
+    """Write one row's indicators, then its numbers, into the input layer.
+
+    A missing number becomes its stand-in if `imputed` is 1, and 0 if that is 0.
+    """
     n_indicators = len(inputs) - rows.numbers.shape[1]
     for i in range(n_indicators):
         inputs[i] = 0.0
@@ -73,7 +76,8 @@ def load_row(rows: Rows, row: int, inputs: Floats) -> None:
         inputs[indicator] = 1.0
     numbers = inputs[n_indicators:]
     for i in range(len(numbers)):
-        numbers[i] = rows.numbers[row, i]
+        value = rows.numbers[row, i]
+        numbers[i] = imputed * rows.stand_ins[i] if math.isnan(value) else value
 
 
 @kernel(_nrt=False, forceinline=True)

@@ -1,11 +1,12 @@
 """How h2o turns a table into a network's inputs: indicators first, then standardised numbers."""
 
+import warnings
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from parity.models.network.upload import scaling, standardise_in_place
+from parity.models.network.upload import Scaling, learn_scaling
 from parity.rcore.arrays import Bools, Floats, Ints
 from parity.rcore.frame import Column, Schema
 
@@ -15,6 +16,9 @@ class Rows(NamedTuple):
 
     indicators: Ints
     numbers: Floats
+    #: What training puts for a missing number: its column's mean. Scoring and prediction put 0,
+    #: which is the same only in standardised columns.
+    stand_ins: Floats
 
 
 @dataclass(frozen=True)
@@ -25,8 +29,8 @@ class Encoding:
     #: Per factor, the input for each level code; the last entry serves missing and unseen levels.
     level_inputs: list[Ints]
     numeric: Ints
-    centres: Floats
-    multipliers: Floats
+    #: For the numeric columns.
+    scaling: Scaling
     names: list[str]
     #: True for the missing-value indicator of a factor that was never missing.
     never_on: Bools
@@ -35,9 +39,8 @@ class Encoding:
         indicators = np.empty((len(values), len(self.factors)), np.int32)
         for k, (j, inputs) in enumerate(zip(self.factors, self.level_inputs, strict=True)):
             indicators[:, k] = inputs[np.nan_to_num(values[:, j], nan=-1).astype(np.intp)]
-        numbers = np.ascontiguousarray(values[:, self.numeric])
-        standardise_in_place(numbers, self.centres, self.multipliers)
-        return Rows(indicators, numbers)
+        numbers = self.scaling.apply(values.take(self.numeric, axis=1))
+        return Rows(indicators, numbers, self.scaling.means - self.scaling.centres)
 
 
 def learn_encoding(schema: Schema, values: Floats, standardize: bool) -> Encoding:
@@ -57,13 +60,18 @@ def learn_encoding(schema: Schema, values: Floats, standardize: bool) -> Encodin
         suffixes = [*(labels[j][code] for code in levels[j]), "missing(NA)"]
         names += [f"{schema.names[j]}.{suffix}" for suffix in suffixes]
     numeric = np.array([j for j in varying if j not in levels], dtype=np.intp)
-    scalings = [scaling(values[:, j]) if standardize else (0.0, 1.0) for j in numeric]
-    centres, multipliers = np.array(scalings).reshape(-1, 2).T.copy()
+    if not standardize and np.isnan(values[:, numeric]).any():
+        warnings.warn(
+            "with standardize=False, h2o trains on a column's mean where a number is missing but "
+            "predicts from 0, and so does this model; impute first, or standardize",
+            stacklevel=3,
+        )
+    scaling = learn_scaling(values[:, numeric], standardize)
     names += [schema.names[j] for j in numeric]
     never_on = np.zeros(len(names), np.bool_)
     for j, inputs in zip(factors, level_inputs, strict=True):
         never_on[inputs[-1]] = not np.isnan(values[:, j]).any()
-    return Encoding(factors, level_inputs, numeric, centres, multipliers, names, never_on)
+    return Encoding(factors, level_inputs, numeric, scaling, names, never_on)
 
 
 def h2o_order(labels: list[str] | tuple[str, ...]) -> Ints:

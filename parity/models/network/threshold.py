@@ -12,6 +12,8 @@ _CENTRE, _POSITIVES, _NEGATIVES, _COST, _MERGE_COST = range(5)
 
 def best_f1(probabilities: Floats, is_positive: Floats) -> tuple[float, float]:
     """The threshold with the highest F1, and the share of rows that it gets wrong."""
+    if not is_positive.any():
+        return 0.5, np.nan  # F1 is undefined.
     bins = _bin_rows(np.ascontiguousarray(probabilities), is_positive)[:, ::-1]
     true, false = np.cumsum(bins[_POSITIVES]), np.cumsum(bins[_NEGATIVES])
     with np.errstate(invalid="ignore"):

@@ -12,6 +12,7 @@ from parity.models.network.network import LINEAR, SOFTMAX, Network, start_networ
 from parity.models.network.pcg import fill_first_uniforms, shuffle, wrap
 from parity.models.network.settings import Settings
 from parity.models.network.threshold import best_f1
+from parity.models.network.upload import Scaling
 from parity.rcore.arrays import Floats
 from parity.rcore.work import batches
 
@@ -22,9 +23,8 @@ class Examples:
 
     rows: Rows
     targets: Floats
-    #: How a numeric response was standardised.
-    centre: float = 0.0
-    multiplier: float = 1.0
+    #: That of a numeric response; None for classes.
+    scaling: Scaling | None = None
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,8 @@ def _scoring_sample(training: Examples, settings: Settings) -> Examples:
     fill_first_uniforms(wrap(settings.seed), uniforms)
     chosen = uniforms < np.float32(settings.score_training_samples) / np.float32(n_rows)
     chosen[-1] |= not chosen.any()
-    rows = Rows(training.rows.indicators[chosen], training.rows.numbers[chosen])
+    indicators, numbers, stand_ins = training.rows
+    rows = Rows(indicators[chosen], numbers[chosen], stand_ins)
     return replace(training, rows=rows, targets=training.targets[chosen])
 
 
@@ -129,8 +130,8 @@ def _score(network: Network, examples: Examples) -> Score:
             "the network is unstable: its weights grew without bound. Try the Tanh activation, "
             "adaptive_rate=True, a lower rate, or a limit by l1, l2 or max_w2"
         )
-    if outputs.shape[1] == 1:
-        fitted, actual = np.array([outputs[:, 0], targets]) / examples.multiplier + examples.centre
+    if examples.scaling is not None:
+        fitted, actual = examples.scaling.undo(outputs[:, 0]), examples.scaling.undo(targets)
         losses = (fitted - actual.astype(np.float32)) ** 2  # h2o scores against single precision.
     else:
         of_true_class = outputs[np.arange(len(outputs)), targets.astype(np.intp)]

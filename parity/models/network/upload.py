@@ -1,10 +1,11 @@
-"""What a number becomes on its way from R into h2o, and the moments that h2o then takes.
+"""What a number becomes on its way from R into h2o, and how h2o then standardises it.
 
 ``as.h2o`` sends a table as text with 15 significant digits. A long training run can amplify the
 digits lost there into different weights, so they are lost here too.
 """
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -16,8 +17,34 @@ _EXACT_POWERS_OF_TEN = np.array([float(10**k) for k in range(23)])
 _SPLITTER = 2.0**27 + 1
 
 
+@dataclass(frozen=True)
+class Scaling:
+    """Per column, the mean, what is subtracted, and what the rest is multiplied by."""
+
+    means: Floats
+    centres: Floats
+    multipliers: Floats
+
+    def apply(self, columns: Floats) -> Floats:
+        out = np.empty(columns.shape)
+        _standardise(np.ascontiguousarray(columns), self.centres, self.multipliers, out)
+        return out
+
+    def undo(self, columns: Floats) -> Floats:
+        return columns / self.multipliers + self.centres
+
+
+def learn_scaling(columns: Floats, standardize: bool) -> Scaling:
+    """The scaling of a matrix of shape (n_rows, n_columns), whose columns all vary."""
+    moments = [_mean_and_multiplier(column) for column in columns.T]
+    means, multipliers = np.array(moments).reshape(-1, 2).T.copy()
+    if standardize:
+        return Scaling(means, means, multipliers)
+    return Scaling(means, np.zeros_like(means), np.ones_like(means))
+
+
 @kernel(_nrt=False)
-def as_uploaded(value: float) -> float:
+def _as_uploaded(value: float) -> float:
     """Round to 15 significant digits. Values below 1e-8 or from 1e15 on are left as they are."""
     size = abs(value)
     if not 1e-8 <= size < 1e15:
@@ -43,15 +70,13 @@ def _lost_in_product(a: float, b: float) -> float:
 
 
 @kernel(_nrt=False)
-def standardise_in_place(numbers: Floats, centres: Floats, multipliers: Floats) -> None:
-    """Centre and scale the columns as uploaded. A missing value becomes 0."""
-    for row in range(numbers.shape[0]):
-        for j in range(numbers.shape[1]):
-            value = (as_uploaded(numbers[row, j]) - centres[j]) * multipliers[j]
-            numbers[row, j] = 0.0 if math.isnan(value) else value
+def _standardise(columns: Floats, centres: Floats, multipliers: Floats, out: Floats) -> None:
+    for row in range(columns.shape[0]):
+        for j in range(columns.shape[1]):
+            out[row, j] = (_as_uploaded(columns[row, j]) - centres[j]) * multipliers[j]
 
 
-def scaling(column: Floats) -> tuple[float, float]:
+def _mean_and_multiplier(column: Floats) -> tuple[float, float]:
     """The mean and the reciprocal standard deviation of the values that are present."""
     present = column[~np.isnan(column)]
     # h2o stores a column in one of several forms, and each rounds its moments in its own way.
@@ -70,7 +95,7 @@ def _moments(values: Floats, sparse: bool) -> tuple[float, float]:
     count, mean, squares = 0, 0.0, 0.0
     for raw in values:
         if raw != 0 or not sparse:
-            value = as_uploaded(raw)
+            value = _as_uploaded(raw)
             count += 1
             deviation = value - mean
             mean += deviation / count
