@@ -2,7 +2,6 @@
 
 from contextlib import contextmanager
 
-import numpy as np
 import pandas as pd
 
 from parity import GbmClassifier, GbmRegressor, RRandom

@@ -81,7 +81,7 @@ class Jackknife:
 
     @property
     def bias(self) -> Floats:
-        return (len(self.t) - 1) * (self.t.mean(axis=0) - self.t0)
+        return (len(self.t) - 1) * (self.t - self.t0).mean(axis=0)
 
     @property
     def std_error(self) -> Floats:
