@@ -6,9 +6,12 @@ import numpy as np
 from scipy.linalg.blas import dger
 
 from parity.rcore.arrays import Floats
+from parity.rcore.sums import r_col_means, r_sum
 
 #: NIPALS, which R calls "oscorespls", gives up on a direction after this many rounds.
 NIPALS_ROUNDS = 100
+# The ratio of the two largest eigenvalues up to which those rounds reach machine precision.
+_CONVERGES_BELOW = np.finfo(float).eps ** (1 / NIPALS_ROUNDS)
 # A column that deflation has shrunk by this factor holds nothing but rounding error.
 _EXHAUSTED = 1e-12
 
@@ -60,7 +63,8 @@ def fit_pls(x: Floats, y: Floats, ncomp: int, x_scales: Floats, *, nipals: bool)
     Components beyond the rank of x are zero, where R's are made of rounding error.
     """
     (n, p), m = x.shape, y.shape[1]
-    x_means, y_means = _exact_for_constants(x), _exact_for_constants(y)
+    # Averaged about the first row, so that a constant column becomes exactly 0.
+    x_means, y_means = x[0] + (x - x[0]).mean(axis=0), r_col_means(y)
     x_left, y_left = np.subtract(x, x_means, order="F"), y - y_means
     x_left /= x_scales
     column_squares = np.einsum("ij,ij->j", x_left, x_left)
@@ -95,11 +99,6 @@ def fit_pls(x: Floats, y: Floats, ncomp: int, x_scales: Floats, *, nipals: bool)
     )
 
 
-def _exact_for_constants(matrix: Floats) -> Floats:
-    """Column means, such that centring a constant column leaves zeros."""
-    return matrix[0] + (matrix - matrix[0]).mean(axis=0)
-
-
 def _direction(covariances: Floats, y_left: Floats, nipals: bool) -> Floats:
     """The unit combination of predictors that covaries most with the responses; zero if none."""
     if covariances.shape[1] == 1:
@@ -107,10 +106,10 @@ def _direction(covariances: Floats, y_left: Floats, nipals: bool) -> Floats:
     else:
         values, vectors = np.linalg.eigh(covariances.T @ covariances)
         mixture = vectors[:, -1]
-        if nipals and values[-1] > 0:
+        if nipals and values[-2] > _CONVERGES_BELOW * values[-1] > 0:
             # NIPALS is the power method, started from the response with most left to explain.
-            # This is where its last round arrives, converged or not.
-            start = np.einsum("ij,ij->j", y_left, y_left).argmax()
+            # It gives up before it can tell such close directions apart; this is where it stops.
+            start = r_sum(y_left**2).argmax()
             mixture = vectors @ ((values / values[-1]) ** (NIPALS_ROUNDS - 1) * vectors[start])
         weight = covariances @ mixture
     length = np.sqrt(weight @ weight)

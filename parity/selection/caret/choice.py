@@ -33,6 +33,8 @@ def choose(gains: Floats, errors: Floats, selection: Selection) -> int:
     best = int(np.nanargmax(gains))
     good_enough = gains == gains[best]
     if selection == "oneSE":
+        if np.isnan(errors[best]):
+            raise ValueError("oneSE needs a standard error, but only one resample has a score")
         good_enough |= gains >= gains[best] - errors[best]
     elif selection == "tolerance":
         with np.errstate(all="ignore"):

@@ -54,6 +54,8 @@ def read_grid(grid: Any, method: Method) -> list[Tune]:
             raise ValueError(
                 f"tune_grid must have the columns {list(method.parameters)}, not {list(given)}"
             )
+        for name in (name for name, value in tune.items() if pd.isna(value)):
+            raise ValueError(f"a row of tune_grid has no value for {name!r}")
         distinct[tuple(tune[name] for name in method.parameters)] = None
     return [dict(zip(method.parameters, values, strict=True)) for values in distinct]
 

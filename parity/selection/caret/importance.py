@@ -7,16 +7,21 @@ import pandas as pd
 
 from parity.rcore.arrays import Floats
 from parity.rcore.factors import Factor
+from parity.selection.caret.loess import loess_fitted
 from parity.selection.caret.rows import Rows
+
+# With a smaller share of distinct values, a predictor gets a line instead of a smoother.
+_SMOOTHED_FROM = 0.2
 
 
 def filter_importance(rows: Rows) -> pd.DataFrame:
-    """For each predictor and class, the largest area under a ROC curve against another class."""
+    """For each predictor and class, the largest area under a ROC curve against another class.
+
+    For a regression, each predictor's R². Factors count as their codes.
+    """
     if not isinstance(rows.outcome, Factor):
-        raise ValueError(
-            "this method has no importance of its own, "
-            "and caret's loess filter for a regression is not supported"
-        )
+        shares = [_r_squared(column, rows.outcome) for column in rows.values.T]
+        return overall(np.array(shares), rows.schema.names)
     classes = [rows.values[rows.outcome.codes == code] for code in range(rows.n_classes)]
     importances = np.zeros((rows.n_predictors, rows.n_classes))
     for first, second in combinations(range(rows.n_classes), 2):
@@ -31,6 +36,15 @@ def filter_importance(rows: Rows) -> pd.DataFrame:
 def overall(importances: Floats, names: list[str]) -> pd.DataFrame:
     """The table for a measure that has one value per predictor."""
     return pd.DataFrame({"Overall": importances}, names)
+
+
+def _r_squared(x: Floats, y: Floats) -> float:
+    n_distinct = len(np.unique(x))
+    if n_distinct == 1:
+        return np.nan
+    if n_distinct / len(x) < _SMOOTHED_FROM:
+        return float(np.corrcoef(x, y)[0, 1] ** 2)
+    return float(np.maximum(1 - np.mean((y - loess_fitted(x, y)) ** 2) / y.var(), 0))
 
 
 def _area(first: Floats, second: Floats) -> float:

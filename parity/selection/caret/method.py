@@ -10,7 +10,6 @@ import pandas as pd
 
 from parity.rcore.arrays import Array, Floats
 from parity.rcore.random import RRandom
-from parity.selection.caret.importance import filter_importance
 from parity.selection.caret.rows import Rows
 
 #: One value for each tuning parameter: a row of the grid.
@@ -83,6 +82,6 @@ class Method(ABC):
         """A sort key for the fits of a resample, which decides the seed that each one gets."""
         return ()
 
-    def importance(self, model: Any, rows: Rows, tune: Tune) -> pd.DataFrame:
-        """Unscaled importances, a row per predictor. By default they ignore the model."""
-        return filter_importance(rows)
+    def importance(self, model: Any, rows: Rows, tune: Tune) -> pd.DataFrame | None:
+        """Unscaled importances, a row per predictor; None if the model has no such measure."""
+        return None

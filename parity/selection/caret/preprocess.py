@@ -14,7 +14,8 @@ from parity.rcore.sums import r_mean, r_sd
 from parity.selection.caret.rows import Rows
 
 STEPS = ("zv", "nzv", "center", "scale", "range", "pca")
-_DEFAULTS = {"thresh": 0.95, "pca_comp": None, "freq_cut": 95 / 5, "unique_cut": 10}
+_FREQ_CUT, _UNIQUE_CUT = 95 / 5, 10
+_DEFAULTS = {"thresh": 0.95, "pca_comp": None, "freq_cut": _FREQ_CUT, "unique_cut": _UNIQUE_CUT}
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,10 @@ class Recipe:
         fitted = self._estimate(rows.values, rows.schema)
         return replace(rows, values=fitted.apply(rows.values), schema=fitted.schema), fitted
 
+    def for_grid(self) -> "Recipe":
+        """For the default grid, caret runs "nzv" with its default limits whatever was asked."""
+        return replace(self, freq_cut=_FREQ_CUT, unique_cut=_UNIQUE_CUT)
+
     def _estimate(self, values: Floats, schema: Schema) -> PreProcess:
         kept = np.flatnonzero(self._passes_filters(values))
         if not kept.size:
@@ -102,7 +107,8 @@ class Recipe:
             low, high = np.fmin.reduce(numbers), np.fmax.reduce(numbers)
             return np.where(low < high, low, 0), np.where(low < high, high - low, 1)
         centres = _of_present(r_mean, numbers) if self.steps & {"center", "pca"} else 0
-        scales = _of_present(r_sd, numbers) if self.steps & {"scale", "pca"} else 1
+        # Of the centred columns, as in caret: the last bit decides rows that lie on a tree's cut.
+        scales = _of_present(r_sd, numbers - centres) if self.steps & {"scale", "pca"} else 1
         return centres, np.where(scales > 0, scales, 1)
 
     def _rotation(self, standardised: Floats, schema: Schema) -> Floats:

@@ -22,6 +22,7 @@ from parity.rcore.work import run_all
 from parity.selection.caret.choice import Selection, choose, means_and_deviations
 from parity.selection.caret.evaluation import Plan, evaluate, probabilities_of
 from parity.selection.caret.grid import read_grid, share_fits
+from parity.selection.caret.importance import filter_importance
 from parity.selection.caret.inputs import (
     Interface,
     Task,
@@ -174,11 +175,14 @@ class Train(REstimator):
         method = find_method(self.method)
         require_choice("selection_function", self.selection_function, get_args(Selection))
         recipe = read_recipe(self.pre_process, self.pre_proc_options)
-        rows = self._read_rows(X, y, sample_weight)
+        given = self._given_rows = self._read_rows(X, y, sample_weight)
+        values = model_values(given.schema, given.values, self.interface)
+        rows = replace(given, values=values, schema=model_schema(given.schema, self.interface))
         method = self.method_ = method.for_classes() if rows.n_classes else method
         require_accepted(rows, method)
         summary, self.metric_ = choose_summary(self.metric, rows.n_classes)
         class_probs = require_flag("class_probs", self.class_probs) or summary.needs_probabilities
+        self.class_probs_ = class_probs = class_probs and rows.n_classes > 0
         options = dict(self.method_options or {})
 
         stream = self._start_stream(self.random_state)
@@ -192,7 +196,7 @@ class Train(REstimator):
         # caret does not restore the caller's stream: it continues from the final fit.
         stream.set_seed(int(seeds[-1]))
         self._final_rows, self.pre_process_ = recipe.prepare(rows)
-        context = Context(stream, options, class_probs and rows.n_classes > 0)
+        context = Context(stream, options, class_probs)
         self.final_model_ = method.fit(self._final_rows, self.best_tune_, context)
         return self
 
@@ -224,6 +228,8 @@ class Train(REstimator):
         """caret's ``varImp``: the column "Overall", or one per class. `scale` maps to 0-100."""
         self._require_fitted()
         table = self.method_.importance(self.final_model_, self._final_rows, self.best_tune_)
+        if table is None:
+            table = filter_importance(self._given_rows)
         if not require_flag("scale", scale):
             return table
         table = table - table.min(axis=None)
@@ -244,13 +250,9 @@ class Train(REstimator):
             self.task_, outcome = "classification", Factor(codes, self.classes_)
         else:
             self.task_, outcome = "regression", read_numbers(y, len(values))
-        return Rows(
-            # Copied because the final rows are kept for `var_imp`.
-            np.array(model_values(self.schema_, values, self.interface)),
-            model_schema(self.schema_, self.interface),
-            outcome,
-            None if sample_weight is None else read_weights(sample_weight, len(values)),
-        )
+        weights = None if sample_weight is None else read_weights(sample_weight, len(values))
+        # Copied because the rows are kept for `var_imp`.
+        return Rows(values.copy(), self.schema_, outcome, weights)
 
     def _resamples(self, rows: Rows, stream: RRandom) -> list[Ints]:
         # Resamples come from a stream of their own, whose seed is drawn even if they are given.
@@ -264,7 +266,7 @@ class Train(REstimator):
         if grid is None:
             length = require_integer("tune_length", self.tune_length, low=1)
             # caret preprocesses for the grid only if there are several parameters.
-            seen = recipe.prepare(rows)[0] if len(method.parameters) > 1 else rows
+            seen = recipe.for_grid().prepare(rows)[0] if len(method.parameters) > 1 else rows
             grid = method.default_grid(seen, length, stream)
         return read_grid(grid, method)
 

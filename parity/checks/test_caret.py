@@ -1,0 +1,86 @@
+"""caret's train: the thesis's recipes, then each method and option on other data."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.datasets import load_iris
+
+from parity.checks.caret import compare_train, with_named_classes
+from parity.checks.splits import factor_split, make_split, regression_split, thesis_split
+from parity.reference.tolerances import MULTINOMIAL_LASSO
+
+STANDARDISE = ["zv", "center", "scale"]
+RECIPES = {
+    "glmnet": {"tune_length": 10, "pre_process": STANDARDISE},
+    "pls": {"tune_length": 16, "pre_process": STANDARDISE},
+    "pcr": {"tune_length": 4, "pre_process": STANDARDISE},
+    "earth": {"tune_grid": {"degree": [1, 2, 3], "nprune": np.floor(np.linspace(2, 100, 10))}},
+    "gbm": {"tune_length": 2, "number": 3},
+}
+
+
+@pytest.mark.parametrize("method", RECIPES)
+def test_recipe(against_r, split, method):
+    inputs = with_named_classes(split) | {"seed": 123 if split.seed == 218 else split.seed}
+    compare_train(against_r, split.name, inputs, method=method, **RECIPES[method])
+
+
+@pytest.mark.parametrize("method", [*RECIPES, "glm"])
+def test_regression(against_r, method):
+    split = regression_split()
+    compare_train(against_r, split.name, split.inputs, method=method, number=4)
+
+
+@pytest.mark.parametrize("method", ["glmnet", "pls", "earth"])
+def test_several_classes(against_r, method):
+    iris = load_iris(as_frame=True)
+    x = iris.data.set_axis(["sepal_length", "sepal_width", "petal_length", "petal_width"], axis=1)
+    y = pd.Series(pd.Categorical.from_codes(iris.target, iris.target_names))
+    split = make_split("iris", 1, x, y, 100)
+    bounds = dict.fromkeys(["importance", "probabilities"], MULTINOMIAL_LASSO)
+    tolerances = bounds if method == "glmnet" else None
+    compare_train(against_r, "iris", split.inputs, method=method, number=4, tolerances=tolerances)
+
+
+@pytest.mark.parametrize(
+    ("method", "interface"),
+    [(method, "formula") for method in (*RECIPES, "glm")] + [("earth", "xy"), ("gbm", "xy")],
+)
+def test_factors(against_r, method, interface):
+    split = factor_split(missing=(method, interface) == ("gbm", "xy"))
+    options = {"interface": interface, "pre_process": STANDARDISE, "number": 3, "tune_length": 2}
+    compare_train(against_r, split.name, with_named_classes(split), method=method, **options)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"resampling": "repeatedcv", "repeats": 3},
+        {"resampling": "boot"},
+        {"resampling": "LGOCV", "p": 0.6},
+        {"index": [np.arange(120), np.arange(50, 198), np.arange(0, 198, 2)]},
+        {"sample_kind": "Rounding", "method": "gbm", "tune_length": 2},
+        {"metric": "Kappa"},
+        {"metric": "ROC"},
+        {"metric": "ROC", "method": "gbm", "tune_length": 2},
+        {"metric": "Spec", "method": "earth"},
+        {"metric": "logLoss"},
+        {"selection_function": "oneSE"},
+        {"selection_function": "tolerance", "metric": "ROC"},
+        {"pre_process": ["pca"]},
+        {"pre_process": ["pca"], "pre_proc_options": {"thresh": 0.6}},
+        {"pre_process": ["pca"], "pre_proc_options": {"pca_comp": 4}},
+        {"pre_process": ["range"]},
+        {"pre_process": ["scale"]},
+        {"pre_process": ["nzv"], "pre_proc_options": {"freq_cut": 2, "unique_cut": 5}},
+        {"tune_grid": {"alpha": [1, 0], "lambda": [0.01, 5, 0.1]}},
+        {"method_options": {"standardize": False}},
+        {"weights": np.arange(198) % 3 + 1.0},
+        {"weights": np.arange(198) % 3 + 1.0, "method": "glm"},
+        {"weights": np.arange(198) % 3 + 1.0, "method": "gbm", "tune_length": 1},
+    ],
+    ids=lambda options: "-".join(v if isinstance(v, str) else k for k, v in options.items()),
+)
+def test_option(against_r, options):
+    inputs = with_named_classes(thesis_split("heart"))
+    compare_train(against_r, "heart", inputs, **{"method": "glmnet", "number": 4} | options)
