@@ -59,6 +59,10 @@ class Place:
     part: str
     claims: tuple[Claim, ...]
 
+    @property
+    def is_table(self) -> bool:
+        return any(claim.column for claim in self.claims)
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -81,6 +85,12 @@ class Publication:
     @cached_property
     def claims(self) -> dict[str, Claim]:
         return {claim.id: claim for place in self.places for claim in place.claims}
+
+    @cached_property
+    def computed_recipes(self) -> list[str]:
+        """The recipes that some claim takes a value from, in order of first use."""
+        addresses = (a for claim in self.claims.values() for a in (claim.value, claim.instead))
+        return list(dict.fromkeys(a.partition("/")[0] for a in addresses if "/" in a))
 
     def source_of(self, claim: Claim) -> str:
         return f"{self.name}, {claim.place}"

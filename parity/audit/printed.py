@@ -70,7 +70,9 @@ def read_number(printed: str) -> tuple[float, float]:
     try:
         number = Decimal(printed.removesuffix("%").replace(",", "").replace("−", "-"))
     except InvalidOperation:
-        raise ValueError(f"the printed text {printed!r} is not a number") from None
+        number = Decimal("NaN")
+    if not number.is_finite():
+        raise ValueError(f"the printed text {printed!r} is not a number")
     if printed.endswith("%"):
         number = number.scaleb(-2)
     return float(number), 10.0 ** int(number.as_tuple().exponent)
