@@ -1,6 +1,7 @@
 # Classification and regression trees with the tree package.
 
-# cv.tree calls its pruning function by name, so the package must be attached.
+# cv.tree calls its pruning function by name, so the package must be attached. It also evaluates
+# its further arguments out of their scope, hence do.call.
 library(tree)
 
 grow <- function(x, y, weights, split = "deviance", ...) {
@@ -50,12 +51,26 @@ tree_cv <- function(x, y, seed, K = 10, method = "deviance", weights = NULL,
                     sample_kind = "Rejection", ...) {
   fit <- grow(x, y, weights, ...)
   set.seed(seed, sample.kind = sample_kind)
-  first <- cv.tree(fit, K = K, method = method)
-  second <- cv.tree(fit, K = K, method = method)
+  first <- do.call(cv.tree, list(fit, K = K, method = method))
+  second <- do.call(cv.tree, list(fit, K = K, method = method))
   list(
     size = first$size, k = first$k, dev = first$dev, dev_again = second$dev,
     random_seed = .Random.seed
   )
+}
+
+# What cv.tree does, but with room for every node, which cv.tree lacks on some small weighted sets.
+tree_cv_by_hand <- function(x, y, seed, K = 10, method = "deviance", weights = NULL,
+                            sample_kind = "Rejection", ...) {
+  k <- prune.tree(grow(x, y, weights, ...), method = method)$k
+  used <- complete.cases(x)
+  set.seed(seed, sample.kind = sample_kind)
+  fold <- replace(integer(nrow(x)), used, sample(K, sum(used), replace = TRUE))
+  losses <- sapply(unique(fold[used]), function(i) {
+    fit <- grow(x[fold != i, , drop = FALSE], y[fold != i], weights[fold != i])
+    prune.tree(fit, newdata = cbind(x, y = y)[fold == i, ], k = k, method = method)$dev
+  })
+  list(dev = rowSums(losses))
 }
 
 if (sys.nframe() == 0L) {

@@ -52,16 +52,16 @@ def tree_cv(x, y, seed, K=10, method="deviance", weights=None, sample_kind="Reje
 _METHODS = {tree_fit: "tree", tree_prune: "prune.tree", tree_cv: "cv.tree"}
 
 
-def compare(against_r, twin, dataset, *, keep_r_faults=False, may_refuse=False, **inputs):
+def compare(against_r, twin, dataset, *, r=None, keep_r_faults=False, may_refuse=False, **inputs):
     """Run a twin beside the R function of its name. Nodes must agree to the last bit."""
     return against_r.side_by_side(
         _METHODS[twin],
         dataset,
-        r=reference("tree", twin.__name__),
+        r=reference("tree", r or twin.__name__),
         python=partial(twin, keep_r_faults=True) if keep_r_faults else twin,
         inputs=inputs,
         exact=["nodes", "predicted", "by_size", "by_cost"],
         keys=["node", "size"],
-        plots={"dev": "size"} if twin is tree_cv else None,
+        plots={"dev": None} if twin is tree_cv else None,
         may_refuse=may_refuse,
     )

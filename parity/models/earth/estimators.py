@@ -83,6 +83,8 @@ class _Earth(REstimator):
         A factor has a row for each of its columns. `trim` drops predictors that are in no subset.
         """
         self._require_fitted()
+        if np.isinf(self.gcv_per_subset_[: len(self.selected_terms_) - 1]).any():
+            raise ValueError("importance is undefined: with so many terms GCV is infinite")
         return variable_importance(
             self.earth_, require_flag("trim", trim), require_flag("sqrt", sqrt)
         )

@@ -61,7 +61,8 @@ class ParentQueue:
         self.scores, self.stamps = [math.inf], [0]
 
     def record(self, slot: int, score: float, step: int) -> None:
-        self.scores[slot], self.stamps[slot] = score, step
+        # Two parents often offer the same term. Rounded, their scores tie on every machine.
+        self.scores[slot], self.stamps[slot] = float(f"{score:.9e}"), step
 
     def extend(self, n_terms: int, step: int) -> None:
         """R adds an entry per term, not per slot: after an empty slot the newest terms wait."""

@@ -7,6 +7,8 @@ from parity.models.earth.fit import EarthFit
 from parity.rcore.arrays import Floats
 
 
+# An unpruned model's GCV can be infinite; `nsubsets` still ranks its predictors.
+@np.errstate(invalid="ignore")
 def variable_importance(fit: EarthFit, trim: bool, sqrt: bool) -> pd.DataFrame:
     """One row per predictor, the most important first."""
     size = len(fit.selected)

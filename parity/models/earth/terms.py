@@ -30,7 +30,7 @@ class Hinge(NamedTuple):
             return f"h({self.cut:g}-{predictor})"
         if self.direction == LINEAR or (self.cut == 0 and is_count):
             return predictor
-        return f"h({predictor}-{' ' if self.cut < 0 else ''}{self.cut:g})"
+        return f"h({predictor}-{self.cut:g})"
 
 
 #: The intercept is the empty product.
