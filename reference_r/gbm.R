@@ -63,6 +63,12 @@ interpret <- function(x, y, seed, options, variables, n_trees, type) {
   )
 }
 
+choose_out_of_bag <- function(x, y, seed, options) {
+  set.seed(seed)
+  best <- suppressMessages(gbm::gbm.perf(fit_gbm(x, y, options), plot.it = FALSE))
+  list(best = as.integer(best), smoothed = unname(attr(best, "smoother")$fitted))
+}
+
 # The second fit continues the first one's random stream.
 boost_twice <- function(x, y, new_x, seed, options, weights, sample_kind) {
   result <- boost(x, y, new_x, seed, options, weights, sample_kind)

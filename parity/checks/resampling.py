@@ -117,7 +117,10 @@ def compare_stratified_weights(against_r, dataset, *, pair, R, seed, options, sa
         statistic <- function(pair, counts) colSums(pair * counts / sizes)
         boot::boot(pair, statistic, R, stype = "f", strata = strata)$t
         """,
-        **{"pair": pair, "R": R, "seed": seed, "sample_kind": sample_kind},
+        pair=pair,
+        R=R,
+        seed=seed,
+        sample_kind=sample_kind,
         strata=options["strata"],
     )
     ours = bootstrap(pair, R, conf, seed, options, sample_kind)["t"]

@@ -17,6 +17,7 @@ from parity.checks.boosting import (
 from parity.checks.defaults import compare_defaults
 from parity.checks.splits import SEEDS, factor_split, regression_split, thesis_split
 from parity.models.gbm import cross_validation
+from parity.models.gbm.out_of_bag import smooth_improvements
 from parity.reference.bridge import reference
 from parity.reference.tolerances import Tolerance
 
@@ -211,6 +212,19 @@ def test_weighted_cv_equals_r_folds_fitted_one_by_one(against_r):
     )
     fit = GbmClassifier(cv_folds=4, random_state=1).fit(split.x, split.y, weights)
     against_r.compare("cv_error", python=fit.cv_error_, r=curve, method="gbm", dataset="heart")
+
+
+def choose_out_of_bag(x, y, seed, options):
+    fit = fit_gbm(x, y, options, seed)
+    return {"best": fit.perf(), "smoothed": smooth_improvements(fit.oobag_improve_)}
+
+
+@pytest.mark.parametrize("n_trees", [10, 11, 39, 50, 100, 137, 500, 1200])
+def test_out_of_bag_choice(against_r, n_trees):
+    inputs = inputs_for("bernoulli", thesis_split("heart"), {"n.trees": n_trees})
+    del inputs["new_x"]
+    r = reference("gbm", "choose_out_of_bag")
+    against_r.side_by_side("gbm", "heart", r=r, python=choose_out_of_bag, inputs=inputs)
 
 
 def interpret(x, y, seed, options, variables, n_trees, type):

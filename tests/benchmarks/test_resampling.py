@@ -35,7 +35,8 @@ def test_validation_set(race):
         SIZE,
         python=lambda: validation_set(data, fit, random_state=1),
         r="""set.seed(1); train <- sample(nrow(data), nrow(data) / 2)
-             mean((data$y[-train] - predict(glm(y ~ ., data = data[train, ]), data[-train, ]))^2)""",
+             model <- glm(y ~ ., data = data[train, ])
+             mean((data$y[-train] - predict(model, data[-train, ]))^2)""",
         inputs={"data": data},
         agree=(lambda result: result.error, "fit"),
         target=1,

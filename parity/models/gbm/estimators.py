@@ -12,6 +12,7 @@ from sklearn.utils import Tags
 from parity.models.gbm.boosting import Settings, fit_boosted
 from parity.models.gbm.cross_validation import cross_validate, draw_folds, first_minimum
 from parity.models.gbm.losses import KINDS
+from parity.models.gbm.out_of_bag import best_out_of_bag
 from parity.models.gbm.trees import partial_dependence, relative_influence, tree_table
 from parity.rcore.arrays import Array, Floats, Ints
 from parity.rcore.estimator import REstimator
@@ -142,10 +143,17 @@ class _Gbm(REstimator):
     def _response(self, scores: Floats) -> Floats:
         return scores
 
-    def perf(self, method: Literal["cv", "test"]) -> int:
-        """``gbm.perf``: the number of trees with the least cross-validated or validation error."""
+    def perf(self, method: Literal["test", "cv", "OOB"] | None = None) -> int:
+        """``gbm.perf``: the best number of trees, by default by the first method available.
+
+        "test" uses `valid_error_` and "cv" uses `cv_error_`. "OOB" tends to choose too few trees.
+        """
         self._require_fitted()
-        require_choice("method", method, ("cv", "test"))
+        require_choice("method", method, (None, "test", "cv", "OOB"))
+        if method == "OOB" or (method is None and self.valid_error_ is self.cv_error_ is None):
+            return best_out_of_bag(self.oobag_improve_)
+        if method is None:
+            return self.best_iteration_
         error = self.cv_error_ if method == "cv" else self.valid_error_
         if error is None:
             needed = "cv_folds above 1" if method == "cv" else "train_fraction below 1"
