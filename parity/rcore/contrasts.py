@@ -1,13 +1,16 @@
 """R's ``model.matrix``: factors as treatment contrasts, ordered factors as polynomial ones."""
 
+import math
 from functools import cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.linalg import blas
 
 from parity.rcore.arrays import Floats, Ints
 from parity.rcore.frame import Column, Schema, read_predictors
+from parity.rcore.sums import r_sum
 
 
 def model_matrix(X: Any) -> pd.DataFrame:
@@ -75,12 +78,36 @@ def contrast_suffixes(column: Column, in_full: bool = False) -> list[str]:
 
 @cache
 def polynomial_contrasts(n_levels: int) -> Floats:
-    """``contr.poly(n_levels)``: orthonormal polynomials of the level number."""
+    """``contr.poly(n_levels)``: orthonormal polynomials of the level number.
+
+    Levels that are equal in theory differ in R's last bit, and earth sorts on that. So this is a
+    column-by-column Householder QR in level-1 BLAS, which rounds as R's does up to 22 levels.
+    """
     if n_levels > 95:
         raise ValueError(f"an ordered factor can have at most 95 levels, not {n_levels}")
     scores = np.arange(n_levels) - (n_levels - 1) / 2
-    q, r = np.linalg.qr(np.vander(scores, increasing=True))
-    return (q * np.sign(np.diag(r)))[:, 1:]
+    mirrors: list[Floats] = []
+    columns = []
+    for k in range(n_levels):
+        column = np.array([math.pow(score, k) for score in scores])
+        for mirror in mirrors:
+            _reflect(column, mirror)
+        residual = np.zeros(n_levels)
+        residual[k] = column[k]
+        if k < n_levels - 1:
+            norm = math.copysign(blas.dnrm2(column[k:]), column[k] or 1.0)
+            mirrors.append(column[k:] * (1 / norm))
+            mirrors[-1][0] += 1
+            residual[k] = -norm
+        for mirror in reversed(mirrors):
+            _reflect(residual, mirror)
+        columns.append(residual / math.sqrt(r_sum(residual * residual)))
+    return np.column_stack(columns[1:])
+
+
+def _reflect(column: Floats, mirror: Floats) -> None:
+    tail = column[-len(mirror) :]
+    tail[:] = blas.daxpy(mirror, tail, a=-blas.ddot(mirror, tail) / mirror[0])
 
 
 def _in_full(schema: Schema, wanted: bool) -> int | None:

@@ -94,15 +94,21 @@ def skip(state: State, draws: int) -> None:
 
 
 @kernel
-def index_below(state: State, bound: int) -> int:
-    """A random index from 0 to `bound` - 1, by the stream's sample kind."""
-    if state[KIND] == ROUNDING:
-        return int(bound * uniform(state))
+def _attempt_shape(bound: int) -> tuple[int, int]:
+    """The bits that an index below `bound` needs, as a mask, and the draws that supply them."""
     mask = bound - 1
     for shift in (1, 2, 4, 8, 16, 32):
         mask |= mask >> shift
     # One 16-bit digit, and one more for every full 16 bits in the mask.
-    digits = 1 + (mask >= 0xFFFF) + (mask >= 0xFFFFFFFF) + (mask >= 0xFFFFFFFFFFFF)
+    return mask, 1 + (mask >= 0xFFFF) + (mask >= 0xFFFFFFFF) + (mask >= 0xFFFFFFFFFFFF)
+
+
+@kernel
+def index_below(state: State, bound: int) -> int:
+    """A random index from 0 to `bound` - 1, by the stream's sample kind."""
+    if state[KIND] == ROUNDING:
+        return int(bound * uniform(state))
+    mask, digits = _attempt_shape(bound)
     while True:
         index = 0
         for _ in range(digits):
@@ -114,9 +120,21 @@ def index_below(state: State, bound: int) -> int:
 
 @kernel
 def fill_with_replacement(state: State, n: int, out: Ints) -> None:
-    """``sample(n, length(out), replace = TRUE) - 1``."""
-    for i in range(out.size):
-        out[i] = index_below(state, n)
+    """``sample(n, length(out), replace = TRUE) - 1``: `index_below`, a block of draws at a time."""
+    rounding = state[KIND] == ROUNDING
+    mask, digits = (0, 1) if rounding else _attempt_shape(n)
+    draws, done = np.empty(digits * min(out.size, N_WORDS)), 0
+    while done < out.size:
+        # No more attempts than indices still wanted, so that no draw is left over.
+        attempts = min(out.size - done, N_WORDS)
+        fill_uniform(state, draws[: digits * attempts])
+        for attempt in range(attempts):
+            index = 0
+            for digit in range(digits):
+                index = (index << 16) | int(65536 * draws[digits * attempt + digit])
+            index = int(n * draws[attempt]) if rounding else index & mask
+            out[done] = index
+            done += index < n
 
 
 @kernel
