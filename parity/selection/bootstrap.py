@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Any, Literal
@@ -201,7 +201,7 @@ def jackknife(data: Any, statistic: Callable[[Any, Any], Any]) -> Jackknife:
     return Jackknife(t0, _collect(values, len(t0)))
 
 
-def _draw_resamples(groups: list[Ints], n: int, R: int, stream: RRandom) -> Ints:
+def _draw_resamples(groups: Sequence[Ints], n: int, R: int, stream: RRandom) -> Ints:
     """Positions (R, n). R draws group by group, and for each row all R replicates in a run."""
     resamples = np.empty((R, n), np.min_scalar_type(n))
     step = max(1, _DRAWS_AT_ONCE // R)
@@ -242,7 +242,7 @@ def _as_vector(value: Any) -> Floats:
 
 
 def _collect(values: Iterable[Any], width: int) -> Floats:
-    replicates = []
+    replicates: list[Floats] = []
     for value in map(_as_vector, values):
         if len(value) != width:
             raise ValueError(

@@ -149,7 +149,7 @@ def _boost(
         if n_train < n_rows:
             curves.valid_error[tree], _ = measure_step(target, bag, values, n_train, n_rows, delta)
         if track_training:
-            error, gain = measure_step(target, bag, values, np.int64(0), n_train, delta)
+            error, gain = measure_step(target, bag, values, 0, n_train, delta)
             curves.train_error[tree], curves.oobag_improve[tree] = error, gain
         for row in range(n_rows):
             target.scores[row] += values[bag.leaf_of[row]]

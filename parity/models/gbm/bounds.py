@@ -10,6 +10,7 @@ import numpy as np
 
 from parity.models.gbm.bag import Bag, rows_of
 from parity.models.gbm.columns import MISSING_BIN, Columns
+from parity.models.gbm.simd import add_four
 from parity.models.gbm.trees import lean_kernel
 from parity.rcore.arrays import Floats, Ints
 
@@ -70,8 +71,7 @@ def fill_histogram(histograms: Histograms, columns: Columns, bag: Bag, leaf: int
                 for k in range(4):
                     sums[b, k] = 0.0
             for i, row in enumerate(rows):
-                for k in range(4):
-                    sums[bins[row], k] += terms[i, k]
+                add_four(sums[bins[row]], terms[i])
 
 
 @lean_kernel

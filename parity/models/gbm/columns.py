@@ -8,7 +8,7 @@ from parity.models.gbm.trees import lean_kernel
 from parity.rcore.arrays import Bools, Floats, Ints
 
 MISSING_BIN = 0
-_MOST_BINS = 255
+_MOST_BINS = 1200  # At 32 bytes each, one histogram stays in the fastest cache.
 
 
 class Columns(NamedTuple):
@@ -32,7 +32,7 @@ def prepare_columns(values: Floats, n_train: int, n_levels: Ints, monotone: Ints
     columns = Columns(
         values,
         np.empty((p, n_train), np.uint32),
-        np.empty((p, n_train), np.uint8),
+        np.empty((p, n_train), np.uint16),
         np.zeros((p, n_bins + 1), bool),
         np.empty(p, np.int64),
         n_levels,

@@ -55,7 +55,7 @@ def huber_delta(target: Target, bag: Bag) -> float:
     _gather_deviations(target, bag, bag.rows)
     for i in range(bag.rows.size):
         target.sample.values[i] = abs(target.sample.values[i])
-    return weighted_quantile(target.sample, bag.rows.size, target.alpha, np.bool_(False))
+    return weighted_quantile(target.sample, bag.rows.size, target.alpha, False)
 
 
 @lean_kernel
