@@ -154,8 +154,8 @@ def test_h2o_gives_maxout_importances_to_the_wrong_variables(against_r):
     require_h2o()
     rng = np.random.default_rng(0)
     x = pd.DataFrame(rng.normal(size=(500, 6))).add_prefix("x")
-    y = 3 * x["x1"]
-    options = {"activation": "Maxout", "hidden": [8, 4], "epochs": 20, "l1": 1e-2, "seed": 1}
+    y = (x["x1"] > 0).astype("category")
+    options = {"activation": "Maxout", "hidden": [8, 4], "epochs": 20, "seed": 1}
     theirs = against_r.run(
         """
         eval(parse(text = helpers))
@@ -168,7 +168,7 @@ def test_h2o_gives_maxout_importances_to_the_wrong_variables(against_r):
         y=y,
         options=options,
     )
-    model = DeepLearningRegressor(**options).fit(x, y)
+    model = DeepLearningClassifier(**options).fit(x, y)
     assert model.variable_importances_.idxmax() == "x1"
     assert theirs["input"][theirs["importance"].idxmax()] != "x1"
 

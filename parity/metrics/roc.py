@@ -55,8 +55,8 @@ class Roc:
         variance = 0.0
         for own, other, n in ((*steps, len(self.cases)), (*steps[::-1], len(self.controls))):
             placements = (other[1:] + other[:-1]) / 2
-            variance += np.abs(np.diff(own)) @ (placements - self.auc) ** 2 / (n - 1)
-        return float(variance)
+            variance += float(np.abs(np.diff(own)) @ (placements - self.auc) ** 2) / (n - 1)
+        return variance
 
     def auc_interval(self, conf_level: float = 0.95) -> tuple[float, float]:
         """``ci.auc(method = "delong")``: the lower and the upper limit, kept within 0 and 1."""

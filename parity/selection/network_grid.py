@@ -74,7 +74,7 @@ class DeepLearningGrid(REstimator):
         self.n_jobs = n_jobs
         self.verbose = verbose
 
-    def fit(self, X: Any, y: Any, validation_frame: tuple[Any, Any] | None = None) -> Self:
+    def fit(self, X: Any, y: Any, *, validation_frame: tuple[Any, Any] | None = None) -> Self:
         """Fit every model of the search. The arguments are those of the estimator's `fit`."""
         metrics = ["logloss", "err"] if is_classifier(self._template) else ["mse"]
         sort_by = require_choice("sort_by", self.sort_by, [None, *metrics]) or metrics[0]
@@ -86,7 +86,7 @@ class DeepLearningGrid(REstimator):
             if model.seed in (-1, None):
                 model.set_params(seed=self.seed_ + i)
         tasks = [(model, X, y, validation_frame) for model in models]
-        self.models_ = run_all(DeepLearning.fit, tasks, n_jobs=self.n_jobs, progress=progress)
+        self.models_ = run_all(_fit_one, tasks, n_jobs=self.n_jobs, progress=progress)
         rows = [o | model.metrics_ for o, model in zip(candidates, self.models_, strict=True)]
         # Equal scores stay in the order of h2o's model names, in which model_10 precedes model_2.
         by_name = sorted(range(len(rows)), key=lambda i: str(i + 1))
@@ -95,7 +95,7 @@ class DeepLearningGrid(REstimator):
         best = self.summary_.index[0]
         self.best_model_, self.best_params_ = self.models_[best], candidates[best]
         for name in ("schema_", "classes_", "n_features_in_", "feature_names_in_"):
-            vars(self).pop(name, None)
+            self.__dict__.pop(name, None)
             if hasattr(self.best_model_, name):
                 setattr(self, name, getattr(self.best_model_, name))
         return self
@@ -128,6 +128,7 @@ class DeepLearningGrid(REstimator):
         max_models = require_integer("max_models", self.max_models, low=0)
         space = _read_space(self.hyper_params or {}, self._template)
         sizes = [len(values) for values in space.values()]
+        choices: Iterator[tuple[int, ...]]
         if strategy == "RandomDiscrete":
             count = min(max_models or math.prod(sizes), math.prod(sizes))
             choices = itertools.islice(_random_choices(sizes, self.seed_), count)
@@ -139,6 +140,10 @@ class DeepLearningGrid(REstimator):
             {name: space[name][index] for name, index in zip(space, choice, strict=True)}
             for choice in choices
         ]
+
+
+def _fit_one(model: DeepLearning, X: Any, y: Any, validation_frame: Any) -> DeepLearning:
+    return model.fit(X, y, validation_frame=validation_frame)
 
 
 def _read_space(hyper_params: Mapping[str, Any], template: DeepLearning) -> dict[str, list[Any]]:

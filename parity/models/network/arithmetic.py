@@ -40,7 +40,7 @@ def add_in_any_order(total: float, term: float) -> float:
 def weighted_sum(weights: Array, inputs: Array) -> Any:
     """A dot product in the precision of `inputs`: eight interleaved sums, then what is left."""
     in_lanes = len(inputs) - len(inputs) % _LANES
-    lane = _lane_sums(weights, inputs, in_lanes)
+    lane: Any = _lane_sums(weights, inputs, in_lanes)  # type: ignore[call-arg]
     total = (lane[0] + lane[1] + lane[2] + lane[3]) + (lane[4] + lane[5] + lane[6] + lane[7])
     for i in range(in_lanes, len(inputs)):
         total += weights[np.uint64(i)] * inputs[np.uint64(i)]

@@ -1,5 +1,6 @@
 """Back-propagation with an update after every row, by ADADELTA or at a fixed rate."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -62,7 +63,7 @@ def train_rows(
     """Learn from each row of `order` in turn."""
     last, errors = len(network.kinds) - 1, units.errors
     for row in order:
-        load_row(rows, row, units.values[: network.first_unit[1]], 1.0)
+        load_row(rows, row, units.values[: network.sizes[0]], 1.0)
         _draw_dropout(network, seed + np.uint64(row), units)
         for layer in range(1, last + 1):
             activate_layer(network, layer, units, 1.0)
@@ -70,7 +71,7 @@ def train_rows(
             errors[unit] = 0.0
         first = network.first_unit[last]
         if network.kinds[last] == SOFTMAX:
-            for unit in range(first, len(errors)):
+            for unit in range(first, first + network.sizes[last]):
                 errors[unit] = units.values[unit] - (unit - first == targets[row])
         else:
             errors[first] = 2.0 * (units.values[first] - targets[row])
@@ -81,12 +82,12 @@ def train_rows(
 @kernel(_nrt=False)
 def _draw_dropout(network: Network, row_seed: np.uint64, units: Units) -> None:
     if network.dropout[0] > 0:
-        inputs = units.values[: network.first_unit[1]]
+        inputs = units.values[: network.sizes[0]]
         drop_inputs(row_seed + np.uint64(_INPUT_SEED), network.dropout[0], inputs)
     for layer in range(1, len(network.kinds) - 1):
         if network.dropout[layer] > 0:
             seed = row_seed + np.uint64(_HIDDEN_SEEDS[network.kinds[layer]])
-            kept = units.kept[network.first_unit[layer] : network.first_unit[layer + 1]]
+            kept = units.kept[network.first_unit[layer] :][: network.sizes[layer]]
             choose_units(seed, network.dropout[layer], kept)
 
 
@@ -95,10 +96,10 @@ def _update_layer(
     network: Network, layer: int, rule: Rule, averages: Averages, units: Units
 ) -> None:
     """Pass a layer's errors down through its weights, then move its weights and biases."""
-    kind = network.kinds[layer]
+    kind, n_inputs = network.kinds[layer], network.sizes[layer - 1]
     below, first = network.first_unit[layer - 1], network.first_unit[layer]
     inputs, input_errors = units.values[below:first], units.errors[below:first]
-    for unit in range(first, network.first_unit[layer + 1]):
+    for unit in range(first, first + network.sizes[layer]):
         signal = units.errors[unit] * _slope(kind, units.values[unit])
         if signal == 0.0:
             continue
@@ -111,19 +112,20 @@ def _update_layer(
                 input_errors[i] += signal * weights[i]
         if rule.adaptive:
             gradients, steps = averages.weight_gradients[start:], averages.weight_steps[start:]
-            mean_square = _adadelta_weights(weights, gradients, steps, inputs, signal, rule)
-            rate = _adadelta_bias_rate(averages, bias, mean_square, rule)
+            squares = _adadelta_weights(weights, gradients, steps, inputs, signal, rule)
+            rate = _adadelta_bias_rate(averages, bias, squares / n_inputs, rule)
         else:
-            rate = rule.rate
+            rate = np.float64(rule.rate)
             for i in range(len(inputs)):
                 if inputs[i] != 0.0:
                     weights[i] -= rate * _penalised(signal * inputs[i], weights[i], rule)
         if rule.max_w2 < np.inf and kind == MAXOUT:
             start -= units.winners[unit] * len(inputs)
-            channels = network.weights[start : start + 2 * len(inputs)]
-            _limit_maxout_length(channels, units.winners[unit], units.spare, rule.max_w2)
+            one = network.weights[start:][:n_inputs]
+            other = network.weights[start + len(inputs) :][:n_inputs]
+            _limit_maxout_length(one, other, units.winners[unit], units.spare, rule.max_w2)
         elif rule.max_w2 < np.inf:
-            _limit_length(weights, rule.max_w2)
+            _limit_length(weights[:n_inputs], rule.max_w2)
         network.biases[bias] -= rate * _penalised(signal, network.biases[bias], rule)
 
 
@@ -137,7 +139,7 @@ def _slope(kind: int, value: float) -> float:
 
 @kernel(forceinline=True)
 def _penalised(gradient: float, parameter: Any, rule: Rule) -> float:
-    lasso = rule.l1 if parameter > 0 else -rule.l1 if parameter < 0 else np.float32(0)
+    lasso = math.copysign(np.float64(rule.l1), parameter) if parameter != 0 else 0.0
     return gradient + lasso + parameter * np.float64(rule.l2)
 
 
@@ -145,7 +147,7 @@ def _penalised(gradient: float, parameter: Any, rule: Rule) -> float:
 def _adadelta_weights(
     weights: Array, gradients: Array, steps: Array, inputs: Floats, signal: float, rule: Rule
 ) -> float:
-    """Move one channel's weights, and return the mean of their squared gradients."""
+    """Move one channel's weights, and return the sum of their squared gradients."""
     rho, epsilon, rest = rule.rho, rule.epsilon, np.float32(1) - rule.rho
     total = 0.0
     for i in range(len(inputs)):
@@ -161,7 +163,7 @@ def _adadelta_weights(
         steps[i] = mean_step if live else steps[i]
         weights[i] = moved if live else weights[i]
         total = add_in_any_order(total, square if live else 0.0)
-    return total / len(inputs)
+    return total
 
 
 @kernel(_nrt=False, forceinline=True)
@@ -184,11 +186,12 @@ def _limit_length(weights: Array, max_w2: np.float32) -> None:
 
 
 @kernel(_nrt=False)
-def _limit_maxout_length(channels: Array, winner: int, spare: Array, max_w2: np.float32) -> None:
+def _limit_maxout_length(
+    one: Array, other: Array, winner: int, spare: Array, max_w2: np.float32
+) -> None:
     """h2o interleaves the channels, and limits all from the winner's first weight to its last."""
-    n_inputs = len(channels) // 2
-    for i in range(n_inputs):
-        spare[2 * i], spare[2 * i + 1] = channels[i], channels[n_inputs + i]
-    _limit_length(spare[winner : winner + 2 * n_inputs - 2], max_w2)
-    for i in range(n_inputs):
-        channels[i], channels[n_inputs + i] = spare[2 * i], spare[2 * i + 1]
+    for i in range(len(one)):
+        spare[2 * i], spare[2 * i + 1] = one[i], other[i]
+    _limit_length(spare[winner : winner + 2 * len(one) - 2], max_w2)
+    for i in range(len(one)):
+        one[i], other[i] = spare[2 * i], spare[2 * i + 1]

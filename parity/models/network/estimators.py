@@ -133,7 +133,7 @@ class DeepLearning(REstimator):
         self.reproducible = reproducible
         self.verbose = verbose
 
-    def fit(self, X: Any, y: Any, validation_frame: tuple[Any, Any] | None = None) -> Self:
+    def fit(self, X: Any, y: Any, *, validation_frame: tuple[Any, Any] | None = None) -> Self:
         """Train the network.
 
         Parameters
@@ -265,7 +265,8 @@ class DeepLearningRegressor(RegressorMixin, DeepLearning):
 
     def predict(self, X: Any) -> Floats:
         """The response, of shape (n_rows,)."""
-        return self._scaling.undo(self._outputs(X)[:, 0])
+        outputs = self._outputs(X)
+        return self._scaling.undo(outputs[:, 0])
 
     def _learn_response(self, y: Any, n_rows: int) -> int:
         response = read_numbers(y, n_rows)

@@ -44,7 +44,7 @@ def new_units(network: Network) -> Units:
 
 def network_outputs(network: Network, rows: Rows) -> Floats:
     """Class probabilities or the standardised response, of shape (n_rows, n_outputs)."""
-    outputs = np.empty((len(rows.numbers), network.first_unit[-1] - network.first_unit[-2]))
+    outputs = np.empty((len(rows.numbers), network.sizes[-1]))
     units = new_units(network)
     for start, stop in batches(len(outputs), len(network.weights) / 4):
         _predict_rows(network, rows, start, stop, units, outputs)
@@ -56,7 +56,7 @@ def _predict_rows(
     network: Network, rows: Rows, start: int, stop: int, units: Units, outputs: Floats
 ) -> None:
     for row in range(start, stop):
-        load_row(rows, row, units.values[: network.first_unit[1]], 0.0)
+        load_row(rows, row, units.values[: network.sizes[0]], 0.0)
         for layer in range(1, len(network.kinds)):
             activate_layer(network, layer, units, 1.0 - network.dropout[layer])
         for k in range(outputs.shape[1]):
@@ -84,8 +84,9 @@ def load_row(rows: Rows, row: int, inputs: Floats, imputed: float) -> None:
 def activate_layer(network: Network, layer: int, units: Units, scale: float) -> None:
     """Compute a layer's values from those of the layer before, and multiply them by `scale`."""
     kind = network.kinds[layer]
-    first, stop = network.first_unit[layer], network.first_unit[layer + 1]
-    inputs = units.values[network.first_unit[layer - 1] : first]
+    below, first = network.first_unit[layer - 1], network.first_unit[layer]
+    stop, stride = first + network.sizes[layer], first - below
+    inputs = units.values[below : below + network.sizes[layer - 1]]
     values, kept, winners = units.values[first:stop], units.kept[first:stop], units.winners[first:]
     weights = network.weights[network.first_weight[layer] :]
     biases = network.biases[network.first_bias[layer] :]
@@ -93,12 +94,12 @@ def activate_layer(network: Network, layer: int, units: Units, scale: float) -> 
         if not kept[unit]:
             values[unit] = 0.0
         elif kind == MAXOUT:
-            one, other = _channel_sums(weights[2 * unit * len(inputs) :], inputs)
+            one, other = _channel_sums(weights[2 * unit * stride :], stride, inputs)
             one, other = one + biases[2 * unit], other + biases[2 * unit + 1]
             winners[unit] = other > one
             values[unit] = other if other > one else one
         else:
-            values[unit] = weighted_sum(weights[unit * len(inputs) :], inputs) + biases[unit]
+            values[unit] = weighted_sum(weights[unit * stride :], inputs) + biases[unit]
     if kind == SOFTMAX:
         _softmax(values)
     elif kind == TANH:
@@ -113,9 +114,9 @@ def activate_layer(network: Network, layer: int, units: Units, scale: float) -> 
 
 
 @kernel(_nrt=False, forceinline=True)
-def _channel_sums(weights: Array, inputs: Floats) -> tuple[float, float]:
+def _channel_sums(weights: Array, stride: int, inputs: Floats) -> tuple[float, float]:
     """A Maxout unit's two dot products, which h2o adds from left to right."""
-    second = weights[len(inputs) :]
+    second = weights[stride:]
     one = other = 0.0
     for i in range(len(inputs)):
         one += weights[i] * inputs[i]

@@ -81,7 +81,7 @@ def h2o_order(labels: list[str] | tuple[str, ...]) -> Ints:
 
 def _varies(column: Floats) -> bool:
     present = column[~np.isnan(column)]
-    return len(present) > 0 and present.min() < present.max()
+    return len(present) > 0 and bool(present.min() < present.max())
 
 
 def _labels(column: Column) -> tuple[str, ...]:

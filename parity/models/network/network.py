@@ -8,16 +8,20 @@ from parity.models.network.pcg import fill_uniform, wrap
 from parity.rcore.arrays import Array, Floats, Ints
 
 TANH, RECTIFIER, MAXOUT, LINEAR, SOFTMAX = range(5)
+# Layers are padded to a multiple of this, so that vectorised loops leave no slow remainder.
+_BLOCK = 16
 
 
 class Network(NamedTuple):
     """All layers end to end in flat arrays. Layer 0 is the input, and has no parameters.
 
     A unit has one affine *channel*, or two under Maxout. A channel's weights lie together.
+    Padding units stay 0, and so do their weights, since a zero input is never learned from.
     """
 
     kinds: Ints
-    #: Where each layer starts, and the last ends, among all units, all biases and all weights.
+    sizes: Ints
+    #: Where each layer starts, and the last ends, among all units, biases and weights, with padding.
     first_unit: Ints
     first_bias: Ints
     first_weight: Ints
@@ -28,9 +32,10 @@ class Network(NamedTuple):
 
     def layer_weights(self, layer: int) -> Array:
         """A view of shape (units, channels, inputs)."""
-        n_inputs, n_units = np.diff(self.first_unit[layer - 1 : layer + 2])
+        n_inputs, n_units = self.sizes[layer - 1 : layer + 1]
+        padded = self.first_unit[layer] - self.first_unit[layer - 1]
         start, stop = self.first_weight[layer : layer + 2]
-        return self.weights[start:stop].reshape(n_units, -1, n_inputs)
+        return self.weights[start:stop].reshape(n_units, -1, padded)[:, :, :n_inputs]
 
     def layer_biases(self, layer: int) -> Floats:
         """A view of shape (units, channels)."""
@@ -50,14 +55,16 @@ def start_network(sizes: list[int], kinds: list[int], dropout: list[float], seed
     """Draw uniform weights within sqrt(6 / (inputs + units)), from a generator per layer."""
     channels = np.array(sizes[1:]) * [2 if kind == MAXOUT else 1 for kind in kinds[1:]]
     first_bias = np.cumsum([0, 0, *channels])
-    first_weight = np.cumsum([0, 0, *(channels * sizes[:-1])])
+    padded = [size + -size % _BLOCK for size in sizes]
+    first_weight = np.cumsum([0, 0, *(channels * padded[:-1])])
     network = Network(
         kinds=np.array(kinds),
-        first_unit=np.cumsum([0, *sizes]),
+        sizes=np.array(sizes),
+        first_unit=np.cumsum([0, *padded]),
         first_bias=first_bias,
         first_weight=first_weight,
         dropout=np.array(dropout, dtype=float),
-        weights=np.empty(first_weight[-1], np.float32),
+        weights=np.zeros(first_weight[-1], np.float32),
         biases=np.zeros(first_bias[-1]),
     )
     for layer in network.layers:

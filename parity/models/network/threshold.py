@@ -6,6 +6,7 @@ from parity.rcore.arrays import Floats
 from parity.rcore.jit import kernel
 
 _MAX_BINS = 400
+_QUICK_LOOK = 1000
 # The columns of the table of bins. _MERGE_COST is that of merging a bin with the next one.
 _CENTRE, _POSITIVES, _NEGATIVES, _COST, _MERGE_COST = range(5)
 
@@ -16,11 +17,18 @@ def best_f1(probabilities: Floats, is_positive: Floats) -> tuple[float, float]:
         return 0.5, np.nan  # F1 is undefined.
     bins = _bin_rows(np.ascontiguousarray(probabilities), is_positive)[:, ::-1]
     true, false = np.cumsum(bins[_POSITIVES]), np.cumsum(bins[_NEGATIVES])
-    with np.errstate(invalid="ignore"):
-        precision, recall = true / (true + false), true / true[-1]
-        f1 = np.nan_to_num(2 * (precision * recall) / (precision + recall), nan=-1.0)
+    precision, recall = true / (true + false), true / true[-1]
+    f1 = 2 * (precision * recall) / np.where(true > 0, precision + recall, 1)
     best = f1.argmax()
     return float(bins[_CENTRE, best]), (false[best] + true[-1] - true[best]) / len(probabilities)
+
+
+def least_error(probabilities: Floats, is_positive: Floats) -> float:
+    """A quick floor for `best_f1`'s error: bins are never split, so mixed ones stay wrong."""
+    if len(probabilities) <= _QUICK_LOOK:
+        return 0.0
+    bins = _bin_rows(np.ascontiguousarray(probabilities[:_QUICK_LOOK]), is_positive[:_QUICK_LOOK])
+    return np.minimum(bins[_POSITIVES], bins[_NEGATIVES]).sum() / len(probabilities)
 
 
 @kernel

@@ -11,7 +11,7 @@ from parity.models.network.inputs import Rows
 from parity.models.network.network import LINEAR, SOFTMAX, Network, start_network
 from parity.models.network.pcg import fill_first_uniforms, shuffle, wrap
 from parity.models.network.settings import Settings
-from parity.models.network.threshold import best_f1
+from parity.models.network.threshold import best_f1, least_error
 from parity.models.network.upload import Scaling
 from parity.rcore.arrays import Floats
 from parity.rcore.work import batches
@@ -42,6 +42,13 @@ class Score:
         if self.outputs.shape[1] == 2:
             return best_f1(self.outputs[:, 1], self.examples.targets)[1]
         return float(np.mean(self.outputs.argmax(axis=1) != self.examples.targets))
+
+    def is_within(self, error: float) -> bool:
+        """Whether `error` is reached, without the search for a threshold where that is plain."""
+        binary = self.outputs.shape[1] == 2
+        if binary and least_error(self.outputs[:, 1], self.examples.targets) > error:
+            return False
+        return self.error() <= error
 
 
 @dataclass(frozen=True)
@@ -89,7 +96,7 @@ def train_network(
         improved = best is None or np.float32(score.loss) < np.float32(best[2].loss)
         if improved or not settings.overwrite_with_best_model:
             best = network.snapshot(), epoch, score
-        if _has_converged(watched, settings) or on_sample.error() <= settings.good_enough:
+        if _has_converged(watched, settings) or on_sample.is_within(settings.good_enough):
             break
     network, epoch, score = best or (network, 0, _score(network, validation or sample))
     return Training(network, epoch, training_losses, validation_losses, score)
