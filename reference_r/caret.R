@@ -20,10 +20,9 @@ train_fit <- function(x, y, new_x, seed, method, sample_kind = "Rejection", inte
     tune_grid <- if (is.data.frame(tune_grid)) tune_grid else expand.grid(tune_grid)
     names(tune_grid) <- chartr("_", ".", names(tune_grid))
   }
-  if (method == "gbm") {
-    library(gbm)  # varImp looks for it on the search path.
-    method_options$verbose <- FALSE
-  }
+  # caret looks for some of these packages' functions on the search path.
+  if (method %in% c("earth", "gbm")) library(method, character.only = TRUE)
+  if (method == "gbm") method_options$verbose <- FALSE
   has_probabilities <- is.factor(y) && (class_probs || !startsWith(method, "svm"))
   if (method == "pcr" && is.factor(y)) method <- logistic_pcr
   data <- if (interface == "xy") list(x, y) else list(y ~ ., cbind(x, y = y))

@@ -78,7 +78,7 @@ def test_plsr(race, size):
         r="pls::plsr(y ~ ., data = frame, ncomp = 8)",
         # A wide formula costs R more than the fit, so numbers go in as one matrix.
         r_setup="""
-            frame <- if (any(sapply(x, is.factor))) cbind(x, y) else data.frame(y, x = I(as.matrix(x)))
+            frame <- if (is.factor(x[[1]])) cbind(x, y) else data.frame(y, x = I(as.matrix(x)))
             loadNamespace("pls")
         """,
         inputs={"x": x, "y": y},

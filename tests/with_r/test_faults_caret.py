@@ -1,4 +1,4 @@
-"""The suite can fail: faults planted in train, PLS and the confusion matrix are caught and named."""
+"""The suite can fail: faults planted in train, PLS and confusion_matrix are caught and named."""
 
 import numpy as np
 import pytest

@@ -4,8 +4,10 @@ import numpy as np
 import pandas as pd
 
 from parity.checks.awkward import awkward_data
-from parity.checks.caret import compare_train, confusion, splits
+from parity.checks.caret import confusion, splits
+from parity.checks.caret_ill_posed import compare_or_explain
 from parity.reference.bridge import reference
+from parity.reference.tolerances import MULTINOMIAL_LASSO
 
 METHODS = ["glmnet", "pls", "pcr", "glm", "earth", "gbm"]
 STEPS = [None, ["center", "scale"], ["zv", "center", "scale"], ["nzv"], ["range"], ["zv", "pca"]]
@@ -38,18 +40,20 @@ def draw_case(rng):
     inputs = {"x": data.x, "y": y, "new_x": data.new_x, "seed": data.seed}
     if method in ("glmnet", "glm", "gbm") and rng.random() < 0.3:
         inputs["weights"] = data.weights
-    inputs |= {"sample_kind": data.sample_kind, "importance": bool(classes) or method != "pcr"}
-    return data, inputs, options
+    # caret's filterVarImp stops with a type error on data with exactly one factor.
+    filters = method in ("pcr", "svmRadial", "svmLinear2")
+    importance = not filters or (data.x.dtypes == "category").sum() != 1
+    inputs |= {"sample_kind": data.sample_kind, "importance": bool(importance)}
+    return inputs, options
 
 
 def test_train(against_r, trial_seed):
-    data, inputs, options = draw_case(np.random.default_rng(trial_seed))
-    try:
-        compare_train(against_r, "trial", inputs, may_refuse=True, **options)
-    except AssertionError as e:
-        raise AssertionError(
-            f"{sorted(data.traits)} {data.x.shape} {data.y.nunique()} {e}"
-        ) from None
+    inputs, options = draw_case(np.random.default_rng(trial_seed))
+    multinomial = (
+        options["method"] == "glmnet" and len(getattr(inputs["y"].dtype, "categories", "")) > 2
+    )
+    tolerances = dict.fromkeys(["importance", "probabilities"] * multinomial, MULTINOMIAL_LASSO)
+    compare_or_explain(against_r, "trial", inputs, tolerances=tolerances, **options)
 
 
 def test_splits(against_r, trial_seed):

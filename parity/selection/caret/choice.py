@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from parity.rcore.arrays import Floats
-from parity.rcore.sums import r_mean, r_sd
+from parity.rcore.sums import r_col_means, r_sd
 
 Selection = Literal["best", "oneSE", "tolerance"]
 
@@ -16,11 +16,11 @@ def means_and_deviations(scores: Floats) -> Floats:
     """Means and standard deviations over the first axis, leaving out missing scores."""
     columns = scores.reshape(len(scores), -1)
     with np.errstate(invalid="ignore"):
-        moments = np.array([r_mean(columns), r_sd(columns)])
+        moments = np.array([r_col_means(columns), r_sd(columns)])
         for j in np.flatnonzero(np.isnan(moments[0])):
             present = columns[~np.isnan(columns[:, j]), j]
             if present.size:
-                moments[:, j] = r_mean(present), r_sd(present)
+                moments[:, j] = r_col_means(present), r_sd(present)
     return moments.reshape(2, *scores.shape[1:])
 
 

@@ -49,6 +49,10 @@ def evaluate(plan: Plan, rows: Rows, training: Ints, seeds: Ints) -> Evaluation:
         prepared, transform = plan.recipe.prepare(rows.take(training))
     except ValueError as error:
         return Evaluation(scores, [str(error)])
+    if plan.method.takes_one_class and prepared.n_classes - prepared.n_empty_classes == 1:
+        only = np.full((scores.shape[1], len(held_out)), prepared.y[0])
+        certain = np.eye(rows.n_classes)[only]
+        return Evaluation(plan.summary.score(held_out.outcome, only, certain), [])
     new_values = transform.apply(held_out.values) if transform else held_out.values
     new_X = as_input(new_values, prepared.schema, rows.named)
 

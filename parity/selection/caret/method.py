@@ -50,6 +50,8 @@ class Method(ABC):
     takes_factors: ClassVar[bool] = False
     takes_missing: ClassVar[bool] = False
     takes_weights: ClassVar[bool] = False
+    #: Whether a resample that is left with one class predicts that class, instead of being fitted.
+    takes_one_class: ClassVar[bool] = False
 
     def for_classes(self) -> "Method":
         """The method to use when y holds classes, if that is another model altogether."""

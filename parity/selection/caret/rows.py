@@ -59,6 +59,15 @@ class Rows:
             return pd.Categorical.from_codes(self.outcome.codes, self.outcome.levels)
         return self.outcome
 
+    @property
+    def n_empty_classes(self) -> int:
+        """How many classes have no row here, as can happen to a rare one in a resample."""
+        return int((self.outcome.counts == 0).sum()) if isinstance(self.outcome, Factor) else 0
+
+    @property
+    def y_without_empty_classes(self) -> Any:
+        return self.y.remove_unused_categories() if self.n_empty_classes else self.y
+
     def take(self, positions: Ints) -> "Rows":
         outcome = self.outcome
         return replace(

@@ -1,6 +1,5 @@
 """caret's "earth": MARS, tuned over the degree and the number of terms."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -17,24 +16,10 @@ from parity.selection.caret.rows import Rows
 _GLM_ITERATIONS = 100
 
 
-@dataclass(frozen=True)
-class _OnlyClass:
-    """The model of a resample whose rows hold one class, for which R keeps the intercept alone."""
-
-    classes_: Array
-    selected_terms_: tuple[int] = (0,)
-
-    def predict(self, X: Any) -> Array:
-        return self.classes_.repeat(len(X))
-
-    def predict_proba(self, X: Any) -> Floats:
-        return np.ones((len(X), 1))
-
-
 class Earth(Method):
     parameters = ("nprune", "degree")
     nested = "nprune"
-    takes_factors = True
+    takes_one_class = takes_factors = True
 
     def default_grid(self, rows: Rows, length: int, stream: RRandom) -> list[Tune]:
         unpruned = self.fit(rows, {"degree": 1, "nprune": None}, Context(stream, {}, False))
@@ -44,10 +29,7 @@ class Earth(Method):
     def fit(self, rows: Rows, tune: Tune, context: Context) -> Any:
         if rows.n_classes:
             options = {"maxit": _GLM_ITERATIONS, **context.options}
-            y = rows.y.remove_unused_categories()
-            if len(y.categories) == 1:
-                return _OnlyClass(y.categories.to_numpy())
-            return EarthClassifier(**tune, **options).fit(rows.X, y)
+            return EarthClassifier(**tune, **options).fit(rows.X, rows.y_without_empty_classes)
         return EarthRegressor(**tune, **context.options).fit(rows.X, rows.y)
 
     def predict(self, model: Any, X: Any, tunes: list[Tune]) -> Array:

@@ -17,7 +17,7 @@ class Gbm(Method):
     parameters = ("n_trees", "interaction_depth", "shrinkage", "n_minobsinnode")
     nested = "n_trees"
     takes_several_classes = False
-    takes_factors = takes_missing = takes_weights = True
+    takes_one_class = takes_factors = takes_missing = takes_weights = True
 
     def default_grid(self, rows: Rows, length: int, stream: RRandom) -> list[Tune]:
         steps = np.arange(1, length + 1)

@@ -55,7 +55,7 @@ class GlmModel:
 
 class Glm(Method):
     takes_several_classes = False
-    takes_weights = True
+    takes_one_class = takes_weights = True
 
     def default_grid(self, rows: Rows, length: int, stream: RRandom) -> list[Tune]:
         return [{}]

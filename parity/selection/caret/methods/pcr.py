@@ -38,6 +38,7 @@ class Pcr(_Components):
 
 class LogisticPcr(_Components):
     takes_several_classes = False
+    takes_one_class = True
 
     def fit(self, rows: Rows, tune: Tune, context: Context) -> Any:
         return PcrClassifier(**tune, **context.options).fit(rows.X, rows.y)

@@ -24,7 +24,7 @@ class Pls(Method):
         options = {"method": "oscorespls", **context.options}
         options["ncomp"] = min(tune["ncomp"], rows.n_predictors)
         if rows.n_classes:
-            return PlsClassifier(**options).fit(rows.X, rows.y.remove_unused_categories())
+            return PlsClassifier(**options).fit(rows.X, rows.y_without_empty_classes)
         return PlsRegressor(**options).fit(rows.X, rows.y)
 
     def predict(self, model: Any, X: Any, tunes: list[Tune]) -> Array:
