@@ -1,11 +1,9 @@
-"""The Python twins of ``reference_r/caret.R`` and ``pls.R``, for the checks and the trials."""
+"""The Python twins of ``reference_r/caret.R``, for the checks and the trials."""
 
 import numpy as np
 import pandas as pd
 
 from parity import (
-    PlsClassifier,
-    PlsRegressor,
     RRandom,
     Train,
     confusion_matrix,
@@ -51,26 +49,6 @@ def confusion(predicted, reference, **options):
     found = confusion_matrix(predicted=predicted, reference=reference, **options)
     by_class = found.by_class.loc[[found.positive]] if len(found.table) == 2 else found.by_class
     return {"table": found.table.to_numpy(), "overall": found.overall, "by_class": by_class}
-
-
-def plsr_fit(x, y, new_x, **options):
-    fit = PlsRegressor(**options).fit(x, y)
-    return {
-        "coefficients": fit.fit_.coefficients[:, :, 0],
-        "scores": fit.fit_.scores,
-        "loadings": fit.fit_.loadings,
-        "explained_variance": fit.explained_variance_,
-        "predictions": np.column_stack([fit.predict(new_x, k + 1) for k in range(fit.ncomp_)]),
-    }
-
-
-def plsda_fit(x, y, new_x, **options):
-    fit = PlsClassifier(**options).fit(x, y)
-    return {
-        "coefficients": fit.fit_.coefficients,
-        "probabilities": fit.predict_proba(new_x),
-        "labels": fit.predict(new_x),
-    }
 
 
 def with_named_classes(split):

@@ -5,39 +5,28 @@ import pandas as pd
 import pytest
 
 from parity import PlsClassifier, PlsRegressor
-from parity.checks.caret import plsda_fit, plsr_fit, with_named_classes
+from parity.checks.caret import with_named_classes
 from parity.checks.defaults import compare_defaults
+from parity.checks.pls import compare_pls, moves_with_row_order, plsda_fit, plsr_fit
 from parity.checks.splits import SEEDS, factor_split, regression_split
 from parity.reference.bridge import reference
 
 
-def compare_plsr(against_r, dataset, inputs, **options):
-    inputs = {name: inputs[name] for name in ("x", "y", "new_x")} | options
-    r = reference("pls", "plsr_fit")
-    against_r.side_by_side("plsr", dataset, r=r, python=plsr_fit, inputs=inputs)
-
-
-def compare_plsda(against_r, dataset, inputs, **options):
-    inputs = {name: inputs[name] for name in ("x", "y", "new_x")} | options
-    r = reference("pls", "plsda_fit")
-    against_r.side_by_side("plsda", dataset, r=r, python=plsda_fit, inputs=inputs)
-
-
 @pytest.mark.parametrize("options", [{}, {"ncomp": 6, "scale": True}], ids=str)
 def test_plsda(against_r, split, options):
-    compare_plsda(against_r, split.name, with_named_classes(split), **options)
+    compare_pls(against_r, split.name, with_named_classes(split), **options)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("options", [{}, {"scale": True}, {"ncomp": 3, "method": "oscorespls"}])
 def test_plsr(against_r, seed, options):
-    compare_plsr(against_r, "regression", regression_split(seed).inputs, **options)
+    compare_pls(against_r, "regression", regression_split(seed).inputs, **options)
 
 
 def test_factors(against_r):
     split = factor_split()
-    compare_plsr(against_r, split.name, split.inputs, ncomp=8)
-    compare_plsda(against_r, split.name, with_named_classes(split), ncomp=8)
+    compare_pls(against_r, split.name, split.inputs, ncomp=8)
+    compare_pls(against_r, split.name, with_named_classes(split), ncomp=8)
 
 
 @pytest.mark.parametrize("method", ["kernelpls", "oscorespls"])
@@ -49,9 +38,20 @@ def test_directions_too_close_for_the_iteration_to_converge(against_r, method):
         "x"
     )
     inputs = {"x": x, "y": pd.Categorical.from_codes(codes, list("abc")), "new_x": x}
-    compare_plsda(against_r, "simulated", inputs, ncomp=3, method=method)
+    compare_pls(against_r, "simulated", inputs, ncomp=3, method=method)
     first = [plsda_fit(**inputs, method=m)["coefficients"][0] for m in ("kernelpls", "oscorespls")]
     assert np.abs(first[0] - first[1]).max() > 1e-4
+
+
+def test_r_loses_its_digits_on_columns_of_very_different_scales(against_r):
+    split = regression_split()
+    scales = 10.0 ** np.array([6, -6, 0, 6, -3, 3, -6, 0])
+    inputs = {"x": split.x * scales, "y": split.y, "new_x": split.new_x * scales}
+    assert moves_with_row_order(reference("pls", "plsr_fit"), inputs, method="oscorespls")
+    # All components together are least squares, which R's lm solves accurately.
+    plain = against_r.run("unname(predict(lm(y ~ ., cbind(x, y)), new_x))", **inputs)
+    ours = plsr_fit(**inputs, method="oscorespls")["predictions"][:, -1]
+    against_r.compare("least squares", python=ours, r=plain, method="plsr", dataset="regression")
 
 
 def test_defaults(against_r):
