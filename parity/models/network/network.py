@@ -21,7 +21,7 @@ class Network(NamedTuple):
 
     kinds: Ints
     sizes: Ints
-    #: Where each layer starts, and the last ends, among all units, biases and weights, with padding.
+    #: Where each padded layer starts, and the last ends, among all units, biases and weights.
     first_unit: Ints
     first_bias: Ints
     first_weight: Ints
