@@ -1,10 +1,13 @@
 """The Python twins of ``reference_r/gbm.R``, for gbm's checks, trials and planted faults."""
 
 from contextlib import contextmanager
+from unittest import mock
 
+import numpy as np
 import pandas as pd
 
 from parity import GbmClassifier, GbmRegressor, RRandom
+from parity.models.gbm import boosting
 from parity.reference import bridge
 from parity.reference.tolerances import Tolerance
 
@@ -44,8 +47,15 @@ ONE_CLASS = Tolerance(
 WEIGHTLESS_LEAF = Tolerance(
     0.0,
     "For the laplace median of a leaf whose rows all have weight 0, R returns stray memory (its "
-    "help asks for positive weights). Python takes no step there. Compared: all splits up to and "
-    "including that tree.",
+    "help asks for positive weights). Python takes no step there. Compared: the earlier trees, and "
+    "that tree's splits.",
+    known_difference=True,
+)
+UNSET_COUNT = Tolerance(
+    0.0,
+    "When the first laplace tree of a fit or a fold has no split, R reads a row count that it never "
+    "set, and so takes the mean sign on some runs and the median on others. Python takes the mean "
+    "sign. Compared: R's trees, and Python's under the nearer of the two choices.",
     known_difference=True,
 )
 
@@ -148,16 +158,50 @@ def compare_one_class(against_r, dataset, inputs):
     )
 
 
-def compare_with_zero_weights(against_r, dataset, inputs):
-    """Compare a laplace fit whole, or as far as its first leaf without weight."""
-    ours = boost(**inputs)["nodes"]
-    weightless = ours["tree"][ours["weight"].abs() < 1e-9]
-    if weightless.empty:
-        compare_boost(against_r, dataset, inputs)
-        return
-    theirs = bridge.reference("gbm", "boost")(**inputs)["nodes"]
-    columns = ["tree", "node", "split_var", "error_reduction", "weight", "left_levels"]
-    python, r = (nodes.loc[nodes["tree"] <= weightless.min(), columns] for nodes in (ours, theirs))
-    against_r.compare(
-        "nodes", python=python, r=r, method="gbm", dataset=dataset, tolerance=WEIGHTLESS_LEAF
-    )
+@contextmanager
+def large_unset_count():
+    """Fit as R does when the memory behind `UNSET_COUNT` holds a large number instead of 0."""
+    empty_bag = boosting.empty_bag
+
+    def with_large_count(*sizes):
+        return empty_bag(*sizes)._replace(last_leaf_count=np.array([2**31]))
+
+    with mock.patch.object(boosting, "empty_bag", with_large_count):
+        yield
+
+
+def compare_laplace(against_r, dataset, inputs, python=boost):
+    """Compare whole, unless R reads stray memory; then compare what that leaves determined."""
+    try:
+        usual = python(**inputs)
+    except ValueError:
+        return compare_boost(against_r, dataset, inputs, python, may_refuse=True)
+    with large_unset_count():
+        other = python(**inputs)
+    parts = ("train_error", "cv_error", "next_fitted")
+    reads_count = not all(np.array_equal(usual.get(part), other.get(part)) for part in parts)
+    if not reads_count and _weightless_trees(usual).empty:
+        return compare_boost(against_r, dataset, inputs, python)
+
+    with forked_workers():
+        theirs = bridge.reference("gbm", "boost")(**inputs)
+    first_error = theirs["train_error"][0]
+    ours = min(usual, other, key=lambda result: abs(result["train_error"][0] - first_error))
+    last = min(_weightless_trees(ours), default=np.inf)
+    values = ["split_code_pred", "prediction"]
+    determined = [
+        {
+            "before": nodes[nodes["tree"] < last],
+            "at": nodes[nodes["tree"] == last].drop(columns=values),
+        }
+        for nodes in (ours["nodes"], theirs["nodes"])
+    ]
+    tolerance = UNSET_COUNT if reads_count else WEIGHTLESS_LEAF
+    labels = {"method": "gbm", "dataset": dataset, "tolerance": tolerance}
+    against_r.compare("nodes", python=determined[0], r=determined[1], **labels)
+    return ours, theirs
+
+
+def _weightless_trees(result):
+    nodes = result["nodes"]
+    return nodes["tree"][nodes["weight"].abs() < 1e-9]

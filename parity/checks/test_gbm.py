@@ -9,10 +9,11 @@ from parity import GbmClassifier, GbmRegressor
 from parity.checks.boosting import (
     boost,
     compare_boost,
+    compare_laplace,
     compare_one_class,
-    compare_with_zero_weights,
     fit_gbm,
     forked_workers,
+    large_unset_count,
 )
 from parity.checks.defaults import compare_defaults
 from parity.checks.splits import SEEDS, factor_split, regression_split, thesis_split
@@ -162,11 +163,20 @@ def test_laplace_trees_without_a_split(against_r, missing):
     assert (unsplit != 1).any() if missing else set(unsplit) == {1}
 
 
+def test_first_laplace_tree_without_a_split(against_r):
+    """No response lies above the median, so all residuals have the same sign."""
+    inputs = tiny_laplace_inputs(y=np.minimum(np.arange(12.0), 3))
+    assert boost(**inputs)["nodes"]["prediction"][0] == -1
+    with large_unset_count():
+        assert boost(**inputs)["nodes"]["prediction"][0] > -1
+    compare_laplace(against_r, "simulated", inputs)
+
+
 def test_laplace_leaf_without_weight(against_r):
     weights = case_weights(12) * (np.arange(12) % 3 > 0)
     inputs = tiny_laplace_inputs(weights=weights)
     assert (boost(**inputs)["nodes"]["weight"].abs() < 1e-9).any()
-    compare_with_zero_weights(against_r, "simulated", inputs)
+    compare_laplace(against_r, "simulated", inputs)
 
 
 def test_fold_with_one_class(against_r):

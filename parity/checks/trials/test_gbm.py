@@ -7,8 +7,8 @@ from parity.checks.awkward import awkward_data
 from parity.checks.boosting import (
     boost,
     compare_boost,
+    compare_laplace,
     compare_one_class,
-    compare_with_zero_weights,
     fit_gbm,
     lacks_a_class,
 )
@@ -42,13 +42,6 @@ def random_options(rng, distribution, n_rows, n_columns):
     return options
 
 
-def has_room(inputs):
-    """Whether the bag is large enough for gbm to fit at all."""
-    options = inputs["options"]
-    n_train = int(options["train.fraction"] * len(inputs["y"]))
-    return n_train * options["bag.fraction"] > 2 * options["n.minobsinnode"] + 1
-
-
 def test_trial(against_r, trial_seed):
     rng = np.random.default_rng(trial_seed)
     distribution = ("bernoulli", "gaussian", "laplace")[trial_seed % 3]
@@ -70,9 +63,9 @@ def test_trial(against_r, trial_seed):
     }
     if classes and lacks_a_class(inputs):
         compare_one_class(against_r, "trial", inputs)
-    elif (
-        distribution == "laplace" and weights is not None and not weights.all() and has_room(inputs)
-    ):
-        compare_with_zero_weights(against_r, "trial", inputs)
+    elif distribution == "laplace":
+        # Zero weights could spoil R's second fit out of sight, so none follows them.
+        is_chained = weights is None or weights.all()
+        compare_laplace(against_r, "trial", inputs, boost_twice if is_chained else boost)
     else:
         compare_boost(against_r, "trial", inputs, python=boost_twice, may_refuse=True)
