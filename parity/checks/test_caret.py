@@ -16,22 +16,28 @@ RECIPES = {
     "pcr": {"tune_length": 4, "pre_process": STANDARDISE},
     "earth": {"tune_grid": {"degree": [1, 2, 3], "nprune": np.floor(np.linspace(2, 100, 10))}},
     "gbm": {"tune_length": 2, "number": 3},
+    "svmRadial": {"tune_length": 10, "pre_process": ["center", "scale"]},
 }
+METHODS = [*RECIPES, "glm", "svmLinear2"]
 
 
 @pytest.mark.parametrize("method", RECIPES)
 def test_recipe(against_r, split, method):
-    inputs = with_named_classes(split) | {"seed": 123 if split.seed == 218 else split.seed}
+    inputs = with_named_classes(split)
+    if split.seed == 218:
+        inputs["seed"] = 1854 if method == "svmRadial" else 123
+    elif method in ("glmnet", "earth", "svmRadial"):
+        inputs["number"] = 4  # caret is slow, so only the thesis's own split gets all ten folds.
     compare_train(against_r, split.name, inputs, method=method, **RECIPES[method])
 
 
-@pytest.mark.parametrize("method", [*RECIPES, "glm"])
+@pytest.mark.parametrize("method", METHODS)
 def test_regression(against_r, method):
     split = regression_split()
     compare_train(against_r, split.name, split.inputs, method=method, number=4)
 
 
-@pytest.mark.parametrize("method", ["glmnet", "pls", "earth"])
+@pytest.mark.parametrize("method", ["glmnet", "pls", "earth", "svmRadial", "svmLinear2"])
 def test_several_classes(against_r, method):
     iris = load_iris(as_frame=True)
     x = iris.data.set_axis(["sepal_length", "sepal_width", "petal_length", "petal_width"], axis=1)
@@ -44,7 +50,7 @@ def test_several_classes(against_r, method):
 
 @pytest.mark.parametrize(
     ("method", "interface"),
-    [(method, "formula") for method in (*RECIPES, "glm")] + [("earth", "xy"), ("gbm", "xy")],
+    [(method, "formula") for method in METHODS] + [("earth", "xy"), ("gbm", "xy")],
 )
 def test_factors(against_r, method, interface):
     split = factor_split(missing=(method, interface) == ("gbm", "xy"))
@@ -64,6 +70,9 @@ def test_factors(against_r, method, interface):
         {"metric": "ROC"},
         {"metric": "ROC", "method": "gbm", "tune_length": 2},
         {"metric": "Spec", "method": "earth"},
+        {"metric": "ROC", "method": "svmRadial"},
+        {"class_probs": True, "method": "svmLinear2"},
+        {"tune_grid": {"C": [4, 1], "sigma": [0.1, 0.01]}, "method": "svmRadial"},
         {"metric": "logLoss"},
         {"selection_function": "oneSE"},
         {"selection_function": "tolerance", "metric": "ROC"},

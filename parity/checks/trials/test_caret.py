@@ -9,7 +9,7 @@ from parity.checks.caret_ill_posed import compare_or_explain
 from parity.reference.bridge import reference
 from parity.reference.tolerances import MULTINOMIAL_LASSO
 
-METHODS = ["glmnet", "pls", "pcr", "glm", "earth", "gbm"]
+METHODS = ["glmnet", "pls", "pcr", "glm", "earth", "gbm", "svmRadial", "svmLinear2"]
 STEPS = [None, ["center", "scale"], ["zv", "center", "scale"], ["nzv"], ["range"], ["zv", "pca"]]
 
 

@@ -22,6 +22,7 @@ class Plan:
     method: Method
     options: Mapping[str, Any]
     recipe: Recipe
+    grid: list[Tune]
     fits: list[SharedFit]
     summary: Summary
     class_probs: bool
@@ -36,49 +37,70 @@ class Evaluation:
     errors: list[str]
 
 
+@dataclass(frozen=True)
+class _Predicted:
+    """Held-out predictions of the candidates at `positions` in the grid."""
+
+    positions: list[int]
+    predictions: Array
+    probabilities: Floats | None = None
+
+
 def evaluate(plan: Plan, rows: Rows, training: Ints, seeds: Ints) -> Evaluation:
     """Fit on the `training` positions, one seed to a fit, and score on all other rows.
 
     The classes of `rows` must be their own codes, so that predictions need no translation.
     """
-    scores = np.full((len(plan.summary.metrics), sum(len(f.tunes) for f in plan.fits)), np.nan)
+    scores = np.full((len(plan.summary.metrics), len(plan.grid)), np.nan)
     held_out = rows.take(np.flatnonzero(np.bincount(training, minlength=len(rows)) == 0))
     if not len(held_out):
         return Evaluation(scores, ["a resample holds out no rows"])
     try:
         prepared, transform = plan.recipe.prepare(rows.take(training))
+        values = transform.apply(held_out.values) if transform else held_out.values
+        X = as_input(values, prepared.schema, rows.named)
+        whole = _predict_at_once(plan, prepared, X)
     except ValueError as error:
         return Evaluation(scores, [str(error)])
-    if plan.method.takes_one_class and prepared.n_classes - prepared.n_empty_classes == 1:
-        only = np.full((scores.shape[1], len(held_out)), prepared.y[0])
-        certain = np.eye(rows.n_classes)[only]
-        return Evaluation(plan.summary.score(held_out.outcome, only, certain), [])
-    new_values = transform.apply(held_out.values) if transform else held_out.values
-    new_X = as_input(new_values, prepared.schema, rows.named)
-
-    positions, predictions, probabilities, errors = [], [], [], []
-    for fit, seed in zip(plan.fits, seeds.tolist(), strict=True):
-        context = Context(RRandom(seed, plan.sample_kind), plan.options, plan.class_probs)
-        try:
-            model = plan.method.fit(prepared, fit.tune, context)
-            predicted = plan.method.predict(model, new_X, fit.tunes)
-            if plan.summary.needs_probabilities:
-                classes = np.arange(rows.n_classes)
-                probabilities.append(
-                    probabilities_of(classes, plan.method, model, new_X, fit.tunes)
-                )
-        except ValueError as error:
-            errors.append(str(error))
-        else:
-            positions += fit.positions
-            predictions.append(predicted)
-    if positions:
-        scores[:, positions] = plan.summary.score(
+    parts, errors = ([whole], []) if whole else _predict_fit_by_fit(plan, prepared, X, seeds)
+    if parts:
+        probabilities = [part.probabilities for part in parts if part.probabilities is not None]
+        scores[:, [position for part in parts for position in part.positions]] = plan.summary.score(
             held_out.outcome,
-            np.concatenate(predictions),
+            np.concatenate([part.predictions for part in parts]),
             np.concatenate(probabilities) if probabilities else None,
         )
     return Evaluation(scores, errors)
+
+
+def _predict_at_once(plan: Plan, rows: Rows, X: Any) -> _Predicted | None:
+    """The whole grid's predictions, where they need no fit of their own."""
+    everywhere = list(range(len(plan.grid)))
+    if plan.method.takes_one_class and rows.n_classes - rows.n_empty_classes == 1:
+        only = np.full((len(plan.grid), len(X)), rows.y[0])
+        return _Predicted(everywhere, only, np.eye(rows.n_classes)[only])
+    if plan.class_probs:
+        return None
+    predictions = plan.method.predict_grid(rows, X, plan.grid, plan.options)
+    return None if predictions is None else _Predicted(everywhere, predictions)
+
+
+def _predict_fit_by_fit(
+    plan: Plan, rows: Rows, X: Any, seeds: Ints
+) -> tuple[list[_Predicted], list[str]]:
+    parts, errors, classes = [], [], np.arange(rows.n_classes)
+    for fit, seed in zip(plan.fits, seeds.tolist(), strict=True):
+        context = Context(RRandom(seed, plan.sample_kind), plan.options, plan.class_probs)
+        try:
+            model = plan.method.fit(rows, fit.tune, context)
+            predictions, probabilities = plan.method.predict(model, X, fit.tunes), None
+            if plan.summary.needs_probabilities:
+                probabilities = probabilities_of(classes, plan.method, model, X, fit.tunes)
+        except ValueError as error:
+            errors.append(str(error))
+        else:
+            parts.append(_Predicted(fit.positions, predictions, probabilities))
+    return parts, errors
 
 
 def probabilities_of(

@@ -37,6 +37,11 @@ def component_counts(n_predictors: int, length: int) -> list[Tune]:
     return [{"ncomp": k + 1} for k in range(max(1, min(n_predictors - 1, length)))]
 
 
+def doubling_costs(length: int) -> list[float]:
+    """caret's grid of costs for a support vector machine: 1/4, 1/2, 1, ..."""
+    return [2.0 ** (step - 2) for step in range(length)]
+
+
 def read_grid(grid: Any, method: Method) -> list[Tune]:
     """Distinct candidates from a table, a list of dicts, or a dict of values to cross."""
     if isinstance(grid, pd.DataFrame):

@@ -74,7 +74,18 @@ class Method(ABC):
 
     def predict_proba(self, model: Any, X: Any, tunes: list[Tune]) -> Floats:
         """Probabilities of shape (len(tunes), n, len(model.classes_))."""
+        if not hasattr(model, "predict_proba"):
+            raise ValueError("this model gives no probabilities; an SVM needs class_probs=True")
         return np.asarray(model.predict_proba(X))[None]
+
+    def predict_grid(
+        self, rows: Rows, X: Any, grid: list[Tune], options: Mapping[str, Any]
+    ) -> Array | None:
+        """A shortcut for fits that draw nothing: `predict` for the whole grid, sharing work.
+
+        It is tried in resamples that need no probabilities. None means fitting one by one.
+        """
+        return None
 
     def complexity(self, tune: Tune) -> tuple[Any, ...]:
         """A sort key. Of equally good candidates, the least complex is chosen."""

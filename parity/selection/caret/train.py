@@ -190,7 +190,7 @@ class Train(REstimator):
         grid = self._grid(rows, recipe, stream)
         fits = share_fits(grid, method)
         seeds = stream.sample(_FIT_SEEDS, len(self.index_) * len(fits) + 1) + 1
-        plan = Plan(method, options, recipe, fits, summary, class_probs, stream.sample_kind)
+        plan = Plan(method, options, recipe, grid, fits, summary, class_probs, stream.sample_kind)
         self._choose(grid, self._score(plan, rows, seeds[:-1]), summary.metrics)
 
         # caret does not restore the caller's stream: it continues from the final fit.
