@@ -10,7 +10,7 @@ from parity.models.svm.base import Classifier, Regressor, SupportVectors
 from parity.models.svm.probability import couple_exactly
 from parity.models.svm.scaling import Scaling, fit_scaling
 from parity.models.svm.similarity import Similarity
-from parity.models.svm.solver import Solver
+from parity.models.svm.solver import KernlabSolver, Solver
 from parity.rcore.arrays import Floats, Ints
 from parity.rcore.frame import read_predictors
 from parity.rcore.options import require_choice, require_flag, require_number
@@ -65,7 +65,7 @@ class _Ksvm(SupportVectors):
             self.sigma_ = require_number("sigma", float(sigma), above=0)
         elif sigma is not None:
             raise ValueError(f"the kernel {self.kernel!r} has no sigma")
-        solver = Solver(
+        solver = KernlabSolver(
             Similarity(kind, self.sigma_ if kind == "radial" else 1.0),
             require_number("tol", self.tol, above=0),
             require_flag("shrinking", self.shrinking),

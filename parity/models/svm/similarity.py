@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,17 @@ _POLYNOMIAL, _RADIAL, _SIGMOID = 1, 2, 3
 _BLOCK_CELLS = 100_000
 
 
+class TrainingRows(NamedTuple):
+    """All that a compiled kernel needs to compute any row of the matrix."""
+
+    columns: Floats
+    squares: Floats
+    kind: int
+    gamma: float
+    degree: int
+    coef0: float
+
+
 @dataclass(frozen=True)
 class Similarity:
     """u·v, (γ u·v + coef0)^degree, exp(-γ |u - v|²) or tanh(γ u·v + coef0)."""
@@ -23,11 +35,16 @@ class Similarity:
     degree: int = 3
     coef0: float = 0.0
 
+    def training_rows(self, x: Floats) -> TrainingRows:
+        columns = np.array(x.T, order="C")
+        squares = np.add.accumulate(columns * columns)[-1]
+        kind = KINDS.index(self.kind)
+        return TrainingRows(columns, squares, kind, self.gamma, self.degree, self.coef0)
+
     def among(self, x: Floats) -> Floats:
         """The matrix of the training rows. The solver's path depends on its every bit."""
         matrix = np.empty((len(x), len(x)))
-        kind = KINDS.index(self.kind)
-        _fill(np.ascontiguousarray(x.T), kind, self.gamma, self.degree, self.coef0, matrix)
+        _fill(self.training_rows(x), matrix)
         return matrix
 
     def weighted_sums(self, new_x: Floats, vectors: Floats, weights: Floats) -> Floats:
@@ -70,30 +87,33 @@ def _power(bases: Floats, degree: int) -> Floats:
 
 
 @kernel
-def _fill(columns: Floats, kind: int, gamma: float, degree: int, coef0: float, out: Floats) -> None:
-    n = len(out)
-    squares = np.empty(n)
-    for i in range(n):
-        row = out[i, : i + 1]
-        row[:] = 0.0
-        # Each product is summed left to right, as in R; the vectors run across rows instead.
-        for column in columns:
-            value = column[i]
-            for j in range(i + 1):
-                row[j] += value * column[j]
-        squares[i] = row[i]
-        if kind == _RADIAL:
-            for j in range(i + 1):
-                row[j] = math.exp(-gamma * (squares[i] + squares[j] - 2 * row[j]))
-        elif kind == _SIGMOID:
-            for j in range(i + 1):
-                row[j] = math.tanh(gamma * row[j] + coef0)
-        elif kind == _POLYNOMIAL:
-            for j in range(i + 1):
-                row[j] = gamma * row[j] + coef0
-            powers = _power(row, degree)
-            for j in range(i + 1):
-                row[j] = powers[j]
+def fill_row(rows: TrainingRows, i: int, out: Floats) -> None:
+    """The kernel between row `i` and the first ``len(out)`` rows."""
+    out[:] = 0.0
+    # Each product is summed left to right, as in R; the vectors run across rows instead.
+    for column in rows.columns:
+        value = column[i]
+        for j in range(out.size):
+            out[j] += value * column[j]
+    gamma, squares = rows.gamma, rows.squares
+    if rows.kind == _RADIAL:
+        for j in range(out.size):
+            out[j] = math.exp(-gamma * (squares[i] + squares[j] - 2 * out[j]))
+    elif rows.kind == _SIGMOID:
+        for j in range(out.size):
+            out[j] = math.tanh(gamma * out[j] + rows.coef0)
+    elif rows.kind == _POLYNOMIAL:
+        for j in range(out.size):
+            out[j] = gamma * out[j] + rows.coef0
+        powers = _power(out, rows.degree)
+        for j in range(out.size):
+            out[j] = powers[j]
+
+
+@kernel
+def _fill(rows: TrainingRows, out: Floats) -> None:
+    for i in range(len(out)):
+        fill_row(rows, i, out[i, : i + 1])
     _mirror(out)
 
 

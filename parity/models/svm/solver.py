@@ -1,4 +1,4 @@
-"""One two-class or regression problem, handed to LIBSVM for one cost or several."""
+"""One two-class or regression problem, solved for one cost or several."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ from sklearn import config_context
 from sklearn.svm import SVC, SVR
 
 from parity.models.svm.similarity import Similarity
+from parity.models.svm.smo import minimise, new_cache
 from parity.rcore.arrays import Bools, Floats
 
 #: The most memory for a kernel matrix that several costs share: 8,000 rows.
@@ -40,6 +41,10 @@ class Solver:
     ) -> tuple[Floats, Floats]:
         return self._solve(SVR(epsilon=epsilon), x, y, costs)
 
+    def _room(self, costs: Sequence[float]) -> float:
+        """The bytes that kernel values may take."""
+        return 1e6 * max(self.cache_megabytes, SHARED_MATRIX_MEGABYTES * (len(costs) > 1))
+
     def _solve(
         self, model: Any, x: Floats, y: Any, costs: Sequence[float]
     ) -> tuple[Floats, Floats]:
@@ -47,8 +52,7 @@ class Solver:
         model.cache_size, model.max_iter = self.cache_megabytes, max(10**7, 100 * len(x))
         # Any number: the default would take the variance of a whole kernel matrix.
         model.gamma = self.similarity.gamma
-        room = max(self.cache_megabytes, SHARED_MATRIX_MEGABYTES * (len(costs) > 1))
-        if 8 * len(x) ** 2 <= room * 1e6:
+        if 8 * len(x) ** 2 <= self._room(costs):
             model.kernel, x = "precomputed", self.similarity.among(x)
             # With the values at hand, a larger cache only saves copying them.
             model.cache_size = max(self.cache_megabytes, x.nbytes / 2e6)
@@ -62,4 +66,25 @@ class Solver:
                 model.fit(x, y)
                 coefficients[model.support_, k] = model.dual_coef_[0]
                 intercepts[k] = model.intercept_[0]
+        return coefficients, intercepts
+
+
+class KernlabSolver(Solver):
+    """kernlab lists the leading class's rows last, which scikit-learn's LIBSVM cannot be made to do.
+
+    Each step leaves two rows tied, and their order picks the next step. So the order moves decision
+    values by about the tolerance, in one fit of six at large costs.
+    """
+
+    def separate(
+        self, x: Floats, leads: Bools, costs: Sequence[float], weights: tuple[float, float] = (1, 1)
+    ) -> tuple[Floats, Floats]:
+        order = np.argsort(leads, kind="stable")
+        signs = np.where(leads[order], 1.0, -1.0)
+        cache = new_cache(self.similarity, x[order], self._room(costs))
+        coefficients, intercepts = np.empty((len(x), len(costs))), np.empty(len(costs))
+        for k, cost in enumerate(costs):
+            coefficients[order, k], intercepts[k] = minimise(
+                cache, signs, cost, self.tolerance, self.shrinking
+            )
         return coefficients, intercepts
