@@ -53,9 +53,9 @@ WEIGHTLESS_LEAF = Tolerance(
 )
 UNSET_COUNT = Tolerance(
     0.0,
-    "When the first laplace tree of a fit or a fold has no split, R reads a row count that it never "
-    "set, and so takes the mean sign on some runs and the median on others. Python takes the mean "
-    "sign. Compared: R's trees, and Python's under the nearer of the two choices.",
+    "When the first laplace tree of a fit or a fold has no split, R reads a row count that it "
+    "never set, and so takes the mean sign on some runs and the median on others. Python takes the "
+    "mean sign. Compared: R's trees, and Python's under the nearer of the two choices.",
     known_difference=True,
 )
 
