@@ -66,7 +66,7 @@ def fit_glm(
     *,
     weights: Floats | None = None,
     offset: Floats | float = 0.0,
-    initial_mean: Floats | None = None,
+    etastart: Floats | None = None,
     epsilon: float = 1e-8,
     maxit: int = 25,
     warn: bool = True,
@@ -88,8 +88,9 @@ def fit_glm(
         return _Point(eta, mu, deviance, in_range and bool(np.isfinite(deviance)))
 
     with np.errstate(all="ignore"):
-        start = family.initial_mean(y, prior) if initial_mean is None else initial_mean
-        point = evaluate(link.apply(start))
+        point = evaluate(
+            link.apply(family.initial_mean(y, prior)) if etastart is None else etastart
+        )
         if not (point.valid and np.isfinite(point.eta).all()):
             raise ValueError(f"cannot find valid starting values for the {link.name} link")
         previous: Floats | None = None
