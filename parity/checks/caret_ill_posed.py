@@ -45,8 +45,8 @@ ARBITRARY_COMPONENTS = known(
     "rounding sets R's directions. The resamples must agree."
 )
 TIED_SCORES = known(
-    "Different rows have the same score on a principal component but for rounding, and a tree can "
-    "cut between them. The resamples must agree."
+    "Rows have the same score on a principal component but for the rounding of a matrix product, "
+    "and a tree can cut between them. The resamples must agree."
 )
 ILL_POSED_MARS = known(
     "One of the earth fits is ill-posed by the criteria of earth's own checks. The resamples and "
@@ -173,7 +173,7 @@ def has_arbitrary_components(rows, model):
 def has_tied_scores(rows, model):
     scores = rows.values[:, [name.startswith("PC") for name in rows.schema.names]]
     gaps = np.diff(np.sort(scores, axis=0), axis=0)
-    return ((gaps > 0) & (gaps < 1e-12)).any()
+    return (gaps < 1e-12).any()
 
 
 def separates(rows, model):

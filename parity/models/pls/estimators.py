@@ -31,7 +31,9 @@ class _Pls(REstimator):
             raise ValueError("partial least squares needs at least 2 rows, but X has 1 sample")
         most = min(len(x) - 1, x.shape[1])
         wanted = most if self.ncomp is None else self.ncomp
-        self.ncomp_ = require_integer("ncomp", wanted, low=1, high=most)
+        self.ncomp_ = require_integer(
+            f"with {x.shape[1]} feature(s), ncomp", wanted, low=1, high=most
+        )
         method = require_choice("method", self.method, ("kernelpls", "oscorespls"))
         scales = r_sd(x) if require_flag("scale", self.scale) else np.ones(x.shape[1])
         if not scales.all():

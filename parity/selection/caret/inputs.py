@@ -30,7 +30,7 @@ def is_classification(y: Any, task: str, metric: str | None) -> bool:
         return metric not in REGRESSION.metrics
     if isinstance(y, pd.DataFrame):
         y = y.squeeze("columns")
-    column = y if isinstance(y, pd.Series | pd.Categorical) else np.ravel(y)
+    column = y if isinstance(y, pd.Series | pd.Categorical) else np.asarray(y).ravel()
     kind = infer_dtype(column)
     if kind not in ("integer", "floating", "mixed-integer-float", "decimal"):
         return True

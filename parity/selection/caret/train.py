@@ -240,7 +240,7 @@ class Train(REstimator):
 
     def _read_rows(self, X: Any, y: Any, sample_weight: Any) -> Rows:
         for stale in ("final_model_", "classes_"):
-            vars(self).pop(stale, None)
+            self.__dict__.pop(stale, None)
         values = self._fit_predictors(X)
         if len(values) < 2:
             raise ValueError("resampling needs at least 2 rows, but X has 1 sample")

@@ -34,9 +34,9 @@ class GlmModel:
         fit, names = self.irls, ["(Intercept)", *self.rows.schema.names]
         if self.family.fixed_dispersion:
             return coefficient_table(names, fit.solution, fit.last_step)
-        df = np.count_nonzero(fit.working_weights) - fit.last_step.rank
+        df = int(np.count_nonzero(fit.working_weights)) - fit.last_step.rank
         residuals = (_response(self.rows) - fit.mu) / self.family.link.slope(fit.eta)
-        dispersion = fit.working_weights @ residuals**2 / (df or np.nan)
+        dispersion = float(fit.working_weights @ residuals**2) / (df or np.nan)
         return coefficient_table(names, fit.solution, fit.last_step, dispersion, df)
 
     def predict(self, X: Any) -> Array:
