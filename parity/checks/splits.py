@@ -7,6 +7,7 @@ import pandas as pd
 
 from parity.datasets import LOADERS, TRAINING_ROWS, read_table
 from parity.rcore.random import RRandom
+from parity.reference import bridge
 
 SEEDS = (218, 1, 2020)
 
@@ -23,6 +24,11 @@ class Split:
     @property
     def inputs(self):
         return {"x": self.x, "y": self.y, "new_x": self.new_x, "seed": self.seed}
+
+    @property
+    def class_inputs(self):
+        """The same with y as a factor, by which R's packages know to classify."""
+        return self.inputs | {"y": self.y.astype("category")}
 
 
 def make_split(name, seed, x, y, n_training):
@@ -41,6 +47,12 @@ def regression_split(seed=218):
     """Stamey's own question: log PSA from the other prostate measurements."""
     table = read_table("prostate").astype(float)
     return make_split("regression", seed, table.drop(columns="lpsa"), table["lpsa"], 67)
+
+
+def iris_split(seed=218):
+    """Three classes: Anderson's irises, as R ships them."""
+    table = bridge.run("iris")
+    return make_split("iris", seed, table.iloc[:, :4], table["Species"], 100)
 
 
 def factor_split(seed=218, *, missing=False):

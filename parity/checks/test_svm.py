@@ -4,7 +4,7 @@ import pytest
 
 from parity import KsvmClassifier, SvmClassifier, SvmRegressor
 from parity.checks.defaults import compare_defaults
-from parity.checks.splits import SEEDS, factor_split, make_split, regression_split, thesis_split
+from parity.checks.splits import SEEDS, factor_split, iris_split, regression_split, thesis_split
 from parity.checks.support_vectors import check, ksvm_fit, svm_fit, svm_tune
 
 KERNELS = [
@@ -16,12 +16,7 @@ KERNELS = [
 
 
 def classes(split, **options):
-    return split.inputs | {"y": split.y.astype("category")} | options
-
-
-def iris(against_r, seed):
-    table = against_r.run("iris")
-    return make_split("iris", seed, table.iloc[:, :4], table["Species"], 100)
+    return split.class_inputs | options
 
 
 @pytest.mark.parametrize("options", KERNELS, ids=lambda options: options["kernel"])
@@ -50,7 +45,7 @@ def test_ksvm_regression(against_r, seed, kernel):
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize(("twin", "option"), [(svm_fit, "probability"), (ksvm_fit, "prob_model")])
 def test_several_classes_and_factors(against_r, seed, twin, option):
-    for split in (iris(against_r, seed), factor_split(seed)):
+    for split in (iris_split(seed), factor_split(seed)):
         check(against_r, twin, split.name, classes(split, **{option: True}))
 
 

@@ -1,0 +1,35 @@
+"""Random data and options for randomForest."""
+
+import numpy as np
+
+from parity.checks.awkward import awkward_data
+from parity.checks.forests import check_forest
+
+
+def test_trial(against_r, trial_seed):
+    rng = np.random.default_rng([4712, trial_seed])
+    classes = int(rng.choice([0, 0, 2, 2, 3, 4]))
+    data = awkward_data(rng, classes=classes, without=["missing"] if rng.random() < 0.9 else [])
+    n, p = data.x.shape
+    options = {
+        "mtry": int(rng.integers(1, p + 1)),
+        "nodesize": int(rng.integers(1, 8)),
+        "maxnodes": int(rng.integers(2, 12)),
+        "importance": True,
+        "replace": False,
+        "sampsize": int(rng.integers(n // 2, n)),
+    }
+    if classes:
+        options["classwt"] = rng.uniform(0.2, 3, classes).tolist()
+        options["cutoff"] = (rng.dirichlet([5] * classes) * 0.99).tolist()
+        if rng.random() < 0.5:
+            counts = data.y.value_counts(sort=False)
+            options["sampsize"] = [int(rng.integers((c + 1) // 2, c + 1)) for c in counts]
+    else:
+        options["n_perm"] = 3
+    options = {name: value for name, value in options.items() if rng.random() < 0.3}
+    if not options.keys() & {"replace", "sampsize"} and rng.random() < 0.3:
+        options["weights"] = data.weights
+    inputs = {"x": data.x, "y": data.y, "new_x": data.new_x, "seed": data.seed}
+    inputs |= {"sample_kind": data.sample_kind, "ntree": int(rng.integers(5, 25))}
+    check_forest(against_r, "trial", inputs | options, may_refuse=True)

@@ -1,0 +1,65 @@
+# randomForest. A factor y gives a classifier, and a numeric y a regression.
+
+forest_fit <- function(x, y, new_x, seed, sample_kind = "Rejection", n_perm = 1, ...) {
+  set.seed(seed, sample.kind = sample_kind)
+  fit <- randomForest::randomForest(x, y, nPerm = n_perm, ...)
+  result <- list(
+    random_seed = .Random.seed,
+    trees = trees_of(fit),
+    out_of_bag = unname(fit$predicted),
+    importance = unname(randomForest::importance(fit, scale = FALSE)),
+    importance_sd = unname(fit$importanceSD),
+    predictions = unname(predict(fit, new_x))
+  )
+  if (!is.factor(y)) return(c(result, list(error_curve = fit$mse, rsq = fit$rsq)))
+  c(result, list(
+    error_curve = unname(fit$err.rate),
+    votes = matrix(fit$votes, nrow(x)),
+    probabilities = matrix(predict(fit, new_x, type = "prob"), nrow(new_x))
+  ))
+}
+
+# Every node of every tree, in one table.
+trees_of <- function(fit) {
+  nodes <- lapply(seq_len(fit$ntree), function(k) randomForest::getTree(fit, k))
+  table <- do.call(rbind, nodes)
+  sizes <- vapply(nodes, nrow, 1L)
+  is_leaf <- table[, "left daughter"] == 0
+  data.frame(
+    tree = rep(seq_along(sizes), sizes), node = sequence(sizes),
+    left = table[, "left daughter"], variable = table[, "split var"],
+    split = ifelse(is_leaf, 0, table[, "split point"]),
+    prediction = ifelse(is_leaf, table[, "prediction"], 0), row.names = NULL
+  )
+}
+
+forest_tools <- function(x, y, seed, x_var) {
+  set.seed(seed)
+  utils::capture.output(tuning <- randomForest::tuneRF(x, y, trace = FALSE, plot = FALSE))
+  fit <- randomForest::randomForest(x, y, ntree = 40, importance = TRUE)
+  result <- list(random_seed = .Random.seed, mtry = tuning[, 1], error = tuning[, 2])
+  dependence <- do.call(randomForest::partialPlot, list(fit, x, x_var, plot = FALSE))
+  c(lapply(result, unname), list(
+    scaled_importance = unname(randomForest::importance(fit)),
+    grid = dependence$x, dependence = dependence$y
+  ))
+}
+
+# R's forest only votes, so the class shares of each leaf's sample are averaged here.
+bagging <- function(x, y, new_x, seed, ntree, nodesize) {
+  set.seed(seed)
+  fit <- randomForest::randomForest(x, y, ntree = ntree, mtry = ncol(x), nodesize = nodesize,
+                                    keep.inbag = TRUE)
+  leaves <- function(rows) attr(predict(fit, rows, nodes = TRUE), "nodes")
+  old <- leaves(x)
+  new <- leaves(new_x)
+  shares <- lapply(seq_len(ntree), function(k) {
+    counts <- rowsum(fit$inbag[, k] * diag(nlevels(y))[y, ], old[, k])
+    prop.table(counts, 1)[as.character(new[, k]), ]
+  })
+  list(inbag = unname(fit$inbag), probabilities = unname(Reduce(`+`, shares)) / ntree)
+}
+
+if (sys.nframe() == 0L) {
+  str(forest_fit(iris[1:4], iris$Species, iris[c(1, 71, 134), 1:4], seed = 1, ntree = 20))
+}
