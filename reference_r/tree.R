@@ -5,7 +5,7 @@
 library(tree)
 
 grow <- function(x, y, weights, split = "deviance", ...) {
-  # R only estimates the room for nodes, and can stop with "tree is too big".
+  # R only estimates the room for nodes, and "tree is too big" can crash it later.
   control <- modifyList(tree.control(nrow(x), ...), list(nmax = 2 * nrow(x) + 1))
   data <- cbind(x, y = y)
   # With the model frame kept, cv.tree need not look for the data again.
@@ -64,13 +64,15 @@ tree_cv_by_hand <- function(x, y, seed, K = 10, method = "deviance", weights = N
                             sample_kind = "Rejection", ...) {
   k <- prune.tree(grow(x, y, weights, ...), method = method)$k
   used <- complete.cases(x)
+  validate <- function() {
+    fold <- replace(integer(nrow(x)), used, sample(K, sum(used), replace = TRUE))
+    rowSums(sapply(unique(fold[used]), function(i) {
+      fit <- grow(x[fold != i, , drop = FALSE], y[fold != i], weights[fold != i])
+      prune.tree(fit, newdata = cbind(x, y = y)[fold == i, ], k = k, method = method)$dev
+    }))
+  }
   set.seed(seed, sample.kind = sample_kind)
-  fold <- replace(integer(nrow(x)), used, sample(K, sum(used), replace = TRUE))
-  losses <- sapply(unique(fold[used]), function(i) {
-    fit <- grow(x[fold != i, , drop = FALSE], y[fold != i], weights[fold != i])
-    prune.tree(fit, newdata = cbind(x, y = y)[fold == i, ], k = k, method = method)$dev
-  })
-  list(dev = rowSums(losses))
+  list(k = k, dev = validate(), dev_again = validate(), random_seed = .Random.seed)
 }
 
 if (sys.nframe() == 0L) {

@@ -25,8 +25,8 @@ TIED_TERMS = Tolerance(
 )
 TIED_PARENTS = Tolerance(
     1e-8,
-    "Two parents have the same score, and rounding orders R's queue. The terms must agree for as "
-    "long as that order has no effect.",
+    "Two parents have the same score, and rounding orders R's queue. The terms must agree until "
+    "that order matters, and the other order must then give R's next term.",
     known_difference=True,
 )
 HUGE_TERMS = Tolerance(
@@ -134,7 +134,7 @@ def _explain_forward(inputs, mine, rs):
                 return TIED_TERMS, sides[0] | {"rsq": 1 - ours}, sides[1] | {"rsq": 1 - theirs}
     if max(np.linalg.norm(m.basis[:, : shared + 2], axis=0).max() for m in (mine, rs)) > HUGE:
         return HUGE_TERMS, *sides
-    if shared < len(mine.dirs) and _with_tied_parents_reversed(inputs).shared_with(mine) <= shared:
+    if _with_tied_parents_reversed(inputs).shared_with(rs) > shared:
         return TIED_PARENTS, *sides
     return None
 

@@ -67,10 +67,9 @@ def list_candidates(
     knots, ends = np.empty(room), np.empty(room, np.uint32)
     _place_knots(columns, order, parent, spans, allowed, linear_only, rows, first, knots, ends)
     size = first[-1]
-    sums = np.empty((3 + len(y), size))
-    candidates = Candidates(
-        parent, rows, first, ends[:size].copy(), knots[:size].copy(), *sums[:3], sums[3:]
-    )
+    ends, knots, with_y = ends[:size].copy(), knots[:size].copy(), np.empty((len(y), size))
+    spread, square, with_linear = np.empty(size), np.empty(size), np.empty(size)
+    candidates = Candidates(parent, rows, first, ends, knots, spread, square, with_linear, with_y)
     _start_sums(candidates, columns, y)
     return candidates
 

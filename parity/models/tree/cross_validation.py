@@ -3,7 +3,7 @@
 import numpy as np
 
 from parity.models.tree.grow import grow_tree
-from parity.models.tree.problem import Control, Rows
+from parity.models.tree.problem import Control, Layout, Rows
 from parity.models.tree.pruning import Method, losses_on, weakest_links
 from parity.rcore.arrays import Floats, Ints
 
@@ -13,8 +13,7 @@ def held_out_loss(
     folds: Ints,
     k: Floats,
     *,
-    n_levels: Ints,
-    n_classes: int,
+    layout: Layout,
     control: Control,
     method: Method,
     eps: float,
@@ -29,7 +28,7 @@ def held_out_loss(
         held_out = folds == fold
         if held_out.all():
             raise ValueError("cross-validation needs rows in at least two folds")
-        tree = grow_tree(rows.take(~held_out), n_levels, n_classes, control)
+        tree = grow_tree(rows.take(~held_out), layout, control)
         if len(tree.nodes) == 1:
             raise ValueError(f"without fold {fold} the tree is a single node, and cannot be pruned")
         subtrees = weakest_links(tree, method)

@@ -11,7 +11,7 @@ from parity.rcore.factors import format_number
 from parity.rcore.frame import Schema
 from parity.rcore.printout import Printout
 
-#: R's one-character names for a factor's levels, and so the most levels that it accepts.
+#: R's one-character names for a factor's levels.
 LEVEL_LETTERS = ascii_lowercase + "012345"
 
 

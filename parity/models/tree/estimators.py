@@ -9,10 +9,10 @@ import pandas as pd
 from sklearn.base import ClassifierMixin, RegressorMixin
 
 from parity.models.tree.cross_validation import held_out_loss
-from parity.models.tree.display import LEVEL_LETTERS, NamedTree
+from parity.models.tree.display import NamedTree
 from parity.models.tree.grow import grow_tree
 from parity.models.tree.plot import plot_tree
-from parity.models.tree.problem import Control, Rows
+from parity.models.tree.problem import Control, Rows, read_layout
 from parity.models.tree.pruning import Method, Subtrees, losses_on, training_losses, weakest_links
 from parity.models.tree.ties import likeliest_classes
 from parity.rcore.arrays import Array, Floats, Ints
@@ -25,9 +25,6 @@ from parity.rcore.response import read_numbers, read_weights
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-#: Three or more classes need a search of all groups of levels, which doubles with each level.
-MOST_SEARCHED_LEVELS = 24
 
 
 class _Tree(REstimator):
@@ -59,8 +56,9 @@ class _Tree(REstimator):
         x = self._fit_predictors(X)
         rows = _usable(Rows(x, self._fit_response(y, len(x)), read_weights(sample_weight, len(x))))
         self.n_omitted_ = len(x) - len(rows.y)
-        self._check_levels(rows)
-        self.tree_ = grow_tree(rows, self._n_levels(), len(self._labels()), self._control())
+        y_is_ordered = bool(getattr(getattr(y, "dtype", None), "ordered", False))
+        self._layout = read_layout(self.schema_, rows, len(self._labels()), y_is_ordered)
+        self.tree_ = grow_tree(rows, self._layout, self._control())
         self._stream = self._start_stream(self.random_state).copy()
         return self
 
@@ -160,8 +158,7 @@ class _Tree(REstimator):
             rows,
             folds,
             subtrees.k,
-            n_levels=self._n_levels(),
-            n_classes=len(self._labels()),
+            layout=self._layout,
             control=control,
             method=method,
             eps=require_number("eps", eps, low=0, high=1),
@@ -210,23 +207,6 @@ class _Tree(REstimator):
 
     def _draws(self, random_state: RandomState) -> RRandom:
         return self._stream.copy() if random_state is None else as_stream(random_state)
-
-    def _n_levels(self) -> Ints:
-        return np.array([len(column.levels or ()) for column in self.schema_.columns], np.int64)
-
-    def _check_levels(self, rows: Rows) -> None:
-        searched = len(self._labels()) > 2
-        for j, n_levels in enumerate(self._n_levels().tolist()):
-            name = self.schema_.names[j]
-            if n_levels > len(LEVEL_LETTERS):
-                raise ValueError(
-                    f"factor {name!r} has {n_levels} levels; the most is {len(LEVEL_LETTERS)}"
-                )
-            if searched and n_levels and len(np.unique(rows.x[:, j])) > MOST_SEARCHED_LEVELS:
-                raise ValueError(
-                    f"factor {name!r} has over {MOST_SEARCHED_LEVELS} levels in use: with three or "
-                    "more classes there are too many groups of them to search"
-                )
 
     def _control(self) -> Control:
         """R's ``tree.control``: whichever of `mincut` and `minsize` is not given makes room."""

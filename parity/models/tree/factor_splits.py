@@ -1,4 +1,4 @@
-"""The best division of a node by one factor. Ordered factors get no special treatment in R."""
+"""The best division of a node by one factor."""
 
 import numpy as np
 
@@ -19,8 +19,9 @@ def best_division(problem: Problem, predictor: int, rows: Ints) -> tuple[float, 
     # Per level: its weight, and its weight in each class or else its weighted sum of y.
     totals = np.zeros(problem.n_levels[predictor])
     sums = np.zeros((len(totals), max(problem.n_classes, 1)))
-    sum_y = sum_yy = 0.0
+    total = sum_y = sum_yy = 0.0
     for row in rows:
+        total += weights[row]
         totals[int(x[row])] += weights[row]
         if problem.n_classes:
             sums[int(x[row]), int(y[row])] += weights[row]
@@ -42,7 +43,8 @@ def best_division(problem: Problem, predictor: int, rows: Ints) -> tuple[float, 
     if m == 2:
         least, chosen = _two_levels(problem, totals[:2], sums[:2], sum_yy), 1
     else:
-        least, chosen = _many_levels(problem, totals[:m], sums[:m], sum_y, sum_yy)
+        in_order = problem.in_order[predictor]
+        least, chosen = _many_levels(problem, in_order, totals[:m], sums[:m], total, sum_y, sum_yy)
     left = right = 0
     for i in range(m):
         if chosen >> i & 1:
@@ -63,7 +65,13 @@ def _two_levels(problem: Problem, totals: Floats, sums: Floats, sum_yy: float) -
 
 @kernel
 def _many_levels(
-    problem: Problem, totals: Floats, sums: Floats, sum_y: float, sum_yy: float
+    problem: Problem,
+    in_order: bool,
+    totals: Floats,
+    sums: Floats,
+    total: float,
+    sum_y: float,
+    sum_yy: float,
 ) -> tuple[float, int]:
     """Try every group that holds the first level or, where that suffices, only cuts of a ranking.
 
@@ -71,22 +79,22 @@ def _many_levels(
     (Breiman, Friedman, Olshen and Stone, 1984).
     """
     m, width = sums.shape
-    ranking, exhaustive = np.empty(m, np.uint32), problem.n_classes > 2
-    means = np.empty(m)
+    ranking, exhaustive = np.empty(m, np.uint32), problem.n_classes > 2 and not in_order
+    keys = np.empty(m)
     for i in range(m):
-        ranking[i], means[i] = i, sums[i, width - 1] / totals[i]
+        ranking[i], keys[i] = i, i if in_order else sums[i, width - 1] / totals[i]
     if not exhaustive:
-        shell_sort(means, ranking)
+        shell_sort(keys, ranking)
 
     least, best_group, group = np.inf, 0, 0
     left, right = np.empty(width), np.empty(width)
     for trial in range(2 ** (m - 1) - 1 if exhaustive else m - 1):
-        group = 2 * trial + 1 if exhaustive else group | 1 << np.int64(ranking[trial])
-        if not exhaustive and means[ranking[trial]] == means[ranking[trial + 1]]:
+        group = 2 * trial + 1 if exhaustive else group | 1 << int(ranking[trial])
+        if not exhaustive and keys[ranking[trial]] == keys[ranking[trial + 1]]:
             continue
         n_left = n_right = 0.0
         left[:] = right[:] = 0.0
-        for i in ranking:
+        for i in range(m):
             if group >> i & 1:
                 n_left += totals[i]
                 for k in range(width):
@@ -101,7 +109,7 @@ def _many_levels(
             right_y = sum_y - left[0]
             value = sum_yy - left[0] * left[0] / n_left - right_y * right_y / n_right
         elif problem.gini:
-            value = gini_of_groups(left, right, n_left, n_right)
+            value = gini_of_groups(left, right, n_left, n_right, total)
         else:
             value = deviance(left, right, n_left, n_right, problem.xlogx)
         if value < least:

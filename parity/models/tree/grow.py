@@ -9,7 +9,7 @@ from parity.models.tree.factor_splits import best_division
 from parity.models.tree.impurity import purity
 from parity.models.tree.nodes import LEAF, NODE, Tree
 from parity.models.tree.numeric_splits import best_cut, shell_sort
-from parity.models.tree.problem import Control, Problem, Rows
+from parity.models.tree.problem import Control, Layout, Problem, Rows
 from parity.rcore.arrays import Array, Bools, Floats, Ints
 from parity.rcore.jit import kernel
 
@@ -20,20 +20,29 @@ NEGLIGIBLE = 1e-6
 _EPSILON = float(np.finfo(float).eps)
 
 
-def grow_tree(rows: Rows, n_levels: Ints, n_classes: int, control: Control) -> Tree:
-    """Grow a tree on complete rows of positive weight. `n_classes` is 0 for regression."""
+def grow_tree(rows: Rows, layout: Layout, control: Control) -> Tree:
+    """Grow a tree on complete rows of positive weight."""
     columns = np.ascontiguousarray(rows.x.T)
     counts = np.arange(len(rows.y) + 1.0 if (rows.weights == 1).all() else 0.0)
     problem = Problem(
-        *(columns, n_levels, rows.y, rows.weights, n_classes, xlogy(counts, counts)),
-        *(control.mincut, control.gini, control.keep_r_faults),
+        columns=columns,
+        y=rows.y,
+        weights=rows.weights,
+        n_levels=layout.n_levels,
+        in_order=layout.in_order,
+        n_classes=layout.n_classes,
+        xlogx=xlogy(counts, counts),
+        mincut=control.mincut,
+        gini=control.gini,
+        keep_r_faults=control.keep_r_faults,
     )
     # Each node owns one stretch of every list: its rows by each predictor and, last, in row order.
     lists = np.empty((len(columns) + 1, len(rows.y)), np.uint32)
     lists[-1] = np.arange(len(rows.y))
-    for j in np.flatnonzero(n_levels == 0):
+    for j in np.flatnonzero(layout.n_levels == 0):
         lists[j] = np.argsort(columns[j])
-    nodes, shares = np.empty(2 * len(rows.y), NODE), np.empty((2 * len(rows.y), n_classes))
+    nodes = np.empty(2 * len(rows.y), NODE)
+    shares = np.empty((len(nodes), layout.n_classes))
     size = _grow(problem, control.minsize, control.mindev, lists, nodes, shares)
     if size < 0:
         raise ValueError(

@@ -36,9 +36,11 @@ def deviance(left: Floats, right: Floats, n_left: float, n_right: float, table: 
 
 
 @kernel
-def gini_of_groups(left: Floats, right: Floats, n_left: float, n_right: float) -> float:
+def gini_of_groups(
+    left: Floats, right: Floats, n_left: float, n_right: float, total: float
+) -> float:
     """For a factor with three or more levels in the node."""
-    result = n_left + n_right
+    result = total
     for k in range(len(left)):
         result -= left[k] * left[k] / n_left + right[k] * right[k] / n_right
     return result
