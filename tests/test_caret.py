@@ -83,6 +83,13 @@ def test_workers_change_nothing(backend):
     assert np.array_equal(streams[0].random_seed, streams[1].random_seed)
 
 
+def test_options_may_name_classes():
+    y = pd.Categorical.from_codes(HEART.y, ["well", "ill"])
+    options = {"class_weights": {"ill": 1000}}
+    train = Train(method="svmLinear2", method_options=options, tune_grid={"cost": 1e-4}, number=2)
+    assert train.fit(HEART.x, y).best_score_ == pytest.approx(HEART.y.mean(), abs=0.01)
+
+
 def test_the_recorded_seed_repeats_a_fit():
     first = Train(method="pls").fit(HEART.x, HEART.y)
     again = Train(method="pls", random_state=first.seed_).fit(HEART.x, HEART.y)

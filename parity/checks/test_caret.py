@@ -15,6 +15,7 @@ RECIPES = {
     "pls": {"tune_length": 16, "pre_process": STANDARDISE},
     "pcr": {"tune_length": 4, "pre_process": STANDARDISE},
     "earth": {"tune_grid": {"degree": [1, 2, 3], "nprune": np.floor(np.linspace(2, 100, 10))}},
+    "rf": {"tune_length": 2, "number": 3, "method_options": {"ntree": 50}},
     "gbm": {"tune_length": 2, "number": 3},
     "svmRadial": {"tune_length": 10, "pre_process": ["center", "scale"]},
 }
@@ -37,7 +38,7 @@ def test_regression(against_r, method):
     compare_train(against_r, split.name, split.inputs, method=method, number=4)
 
 
-@pytest.mark.parametrize("method", ["glmnet", "pls", "earth", "svmRadial", "svmLinear2"])
+@pytest.mark.parametrize("method", ["glmnet", "pls", "earth", "rf", "svmRadial", "svmLinear2"])
 def test_several_classes(against_r, method):
     iris = load_iris(as_frame=True)
     x = iris.data.set_axis(["sepal_length", "sepal_width", "petal_length", "petal_width"], axis=1)
@@ -50,7 +51,7 @@ def test_several_classes(against_r, method):
 
 @pytest.mark.parametrize(
     ("method", "interface"),
-    [(method, "formula") for method in METHODS] + [("earth", "xy"), ("gbm", "xy")],
+    [(method, "formula") for method in METHODS] + [(m, "xy") for m in ("earth", "rf", "gbm")],
 )
 def test_factors(against_r, method, interface):
     split = factor_split(missing=(method, interface) == ("gbm", "xy"))
@@ -74,6 +75,7 @@ def test_factors(against_r, method, interface):
         {"class_probs": True, "method": "svmLinear2"},
         {"tune_grid": {"C": [4, 1], "sigma": [0.1, 0.01]}, "method": "svmRadial"},
         {"metric": "logLoss"},
+        {"metric": "ROC", "method": "rf", "method_options": {"ntree": 20, "importance": True}},
         {"selection_function": "oneSE"},
         {"selection_function": "tolerance", "metric": "ROC"},
         {"pre_process": ["pca"]},
@@ -93,3 +95,11 @@ def test_factors(against_r, method, interface):
 def test_option(against_r, options):
     inputs = with_named_classes(thesis_split("heart"))
     compare_train(against_r, "heart", inputs, **{"method": "glmnet", "number": 4} | options)
+
+
+def test_mtry_is_spaced_by_logarithms_on_wide_data(against_r):
+    random = np.random.default_rng(0)
+    x = pd.DataFrame(random.normal(size=(30, 510))).add_prefix("x")
+    inputs = {"x": x, "y": pd.Categorical(["a", "b"] * 15), "new_x": x, "seed": 1}
+    options = {"interface": "xy", "tune_length": 5, "number": 2, "method_options": {"ntree": 5}}
+    compare_train(against_r, "simulated", inputs, method="rf", **options)

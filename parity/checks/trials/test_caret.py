@@ -9,7 +9,7 @@ from parity.checks.caret_ill_posed import compare_or_explain
 from parity.reference.bridge import reference
 from parity.reference.tolerances import MULTINOMIAL_LASSO
 
-METHODS = ["glmnet", "pls", "pcr", "glm", "earth", "gbm", "svmRadial", "svmLinear2"]
+METHODS = ["glmnet", "pls", "pcr", "glm", "earth", "gbm", "svmRadial", "svmLinear2", "rf"]
 STEPS = [None, ["center", "scale"], ["zv", "center", "scale"], ["nzv"], ["range"], ["zv", "pca"]]
 
 
@@ -34,6 +34,8 @@ def draw_case(rng):
         "selection_function": pick(rng, ["best", "best", "oneSE"]),
         **pick(rng, [{}, {}, {"resampling": "repeatedcv", "repeats": 2}, {"resampling": "boot"}]),
     }
+    if method == "rf":
+        options["method_options"] = {"ntree": 10, "importance": bool(rng.random() < 0.3)}
     y = data.y
     if options["metric"] == "ROC":  # caret then insists on classes that are valid R names.
         y = y.cat.rename_categories(["yes", "No"])

@@ -47,10 +47,7 @@ class _Predicted:
 
 
 def evaluate(plan: Plan, rows: Rows, training: Ints, seeds: Ints) -> Evaluation:
-    """Fit on the `training` positions, one seed to a fit, and score on all other rows.
-
-    The classes of `rows` must be their own codes, so that predictions need no translation.
-    """
+    """Fit on the `training` positions, one seed to a fit, and score on all other rows."""
     scores = np.full((len(plan.summary.metrics), len(plan.grid)), np.nan)
     held_out = rows.take(np.flatnonzero(np.bincount(training, minlength=len(rows)) == 0))
     if not len(held_out):
@@ -67,7 +64,7 @@ def evaluate(plan: Plan, rows: Rows, training: Ints, seeds: Ints) -> Evaluation:
         probabilities = [part.probabilities for part in parts if part.probabilities is not None]
         scores[:, [position for part in parts for position in part.positions]] = plan.summary.score(
             held_out.outcome,
-            np.concatenate([part.predictions for part in parts]),
+            rows.coded(np.concatenate([part.predictions for part in parts])),
             np.concatenate(probabilities) if probabilities else None,
         )
     return Evaluation(scores, errors)
@@ -77,8 +74,8 @@ def _predict_at_once(plan: Plan, rows: Rows, X: Any) -> _Predicted | None:
     """The whole grid's predictions, where they need no fit of their own."""
     everywhere = list(range(len(plan.grid)))
     if plan.method.takes_one_class and rows.n_classes - rows.n_empty_classes == 1:
-        only = np.full((len(plan.grid), len(X)), rows.y[0])
-        return _Predicted(everywhere, only, np.eye(rows.n_classes)[only])
+        only = np.tile(np.asarray(rows.y[:1]), (len(plan.grid), len(X)))
+        return _Predicted(everywhere, only, np.eye(rows.n_classes)[rows.coded(only)])
     if plan.class_probs:
         return None
     predictions = plan.method.predict_grid(rows, X, plan.grid, plan.options)
@@ -88,14 +85,14 @@ def _predict_at_once(plan: Plan, rows: Rows, X: Any) -> _Predicted | None:
 def _predict_fit_by_fit(
     plan: Plan, rows: Rows, X: Any, seeds: Ints
 ) -> tuple[list[_Predicted], list[str]]:
-    parts, errors, classes = [], [], np.arange(rows.n_classes)
+    parts, errors = [], []
     for fit, seed in zip(plan.fits, seeds.tolist(), strict=True):
         context = Context(RRandom(seed, plan.sample_kind), plan.options, plan.class_probs)
         try:
             model = plan.method.fit(rows, fit.tune, context)
             predictions, probabilities = plan.method.predict(model, X, fit.tunes), None
             if plan.summary.needs_probabilities:
-                probabilities = probabilities_of(classes, plan.method, model, X, fit.tunes)
+                probabilities = probabilities_of(rows.classes, plan.method, model, X, fit.tunes)
         except ValueError as error:
             errors.append(str(error))
         else:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from parity.rcore.arrays import Floats, Ints
+from parity.rcore.arrays import Array, Floats, Ints
 from parity.rcore.factors import Factor
 from parity.rcore.frame import Column, Schema
 
@@ -43,9 +43,13 @@ class Rows:
         return self.values.shape[1]
 
     @property
+    def classes(self) -> Array:
+        """The levels of the outcome; empty for a regression."""
+        return self.outcome.levels if isinstance(self.outcome, Factor) else np.empty(0)
+
+    @property
     def n_classes(self) -> int:
-        """0 for a regression."""
-        return len(self.outcome.levels) if isinstance(self.outcome, Factor) else 0
+        return len(self.classes)
 
     @cached_property
     def X(self) -> Any:
@@ -67,6 +71,15 @@ class Rows:
     @property
     def y_without_empty_classes(self) -> Any:
         return self.y.remove_unused_categories() if self.n_empty_classes else self.y
+
+    def coded(self, predictions: Array) -> Array:
+        """Predicted classes as their positions in `classes`. Numbers stay as they are."""
+        if not self.n_classes:
+            return predictions
+        matches = predictions[..., None] == self.classes
+        if not matches.any(axis=-1).all():
+            raise ValueError(f"the method predicted something other than {self.classes.tolist()}")
+        return matches.argmax(axis=-1)
 
     def take(self, positions: Ints) -> "Rows":
         outcome = self.outcome

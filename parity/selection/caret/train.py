@@ -273,8 +273,6 @@ class Train(REstimator):
     def _score(self, plan: Plan, rows: Rows, seeds: Ints) -> Floats:
         """Scores of shape (resamples, metrics, candidates)."""
         rows = replace(rows, named=bool(plan.options))  # Options may refer to columns by name.
-        if isinstance(rows.outcome, Factor):
-            rows = replace(rows, outcome=Factor(rows.outcome.codes, np.arange(rows.n_classes)))
         blocks = seeds.reshape(len(self.index_), -1)
         evaluations = run_all(
             evaluate,

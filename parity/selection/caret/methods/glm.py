@@ -68,8 +68,7 @@ class Glm(Method):
         family = as_family(options.pop("family", default), options.pop("link", None))
         design = np.column_stack([np.ones(len(rows)), rows.values])
         fit = fit_glm(design, _response(rows), family, weights=rows.weights, **options)
-        classes = rows.outcome.levels if isinstance(rows.outcome, Factor) else np.empty(0)
-        return GlmModel(fit, family, rows, classes)
+        return GlmModel(fit, family, rows, rows.classes)
 
     def importance(self, model: Any, rows: Rows, tune: Tune) -> pd.DataFrame:
         """The absolute z or t values."""

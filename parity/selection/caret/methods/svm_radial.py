@@ -40,7 +40,7 @@ class SvmRadial(Method):
         """One kernel matrix serves all the costs of a width."""
         if options.get("prob_model"):
             return None
-        predictions = np.empty((len(grid), len(X)), int if rows.n_classes else float)
+        predictions = np.empty((len(grid), len(X)), rows.classes.dtype if rows.n_classes else float)
         sigmas, costs = (np.array([tune[name] for tune in grid]) for name in self.parameters)
         for sigma in np.unique(sigmas):
             model = _estimator(rows)(sigma=sigma, **options)
