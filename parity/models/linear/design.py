@@ -29,9 +29,10 @@ class Design:
     names: list[str]
     assign: Ints
 
-    def columns_of(self, terms: Iterable[int]) -> Ints:
+    def columns_of(self, terms: Iterable[int | None]) -> Ints:
         """The positions of the intercept and of the columns of these terms."""
-        return np.flatnonzero(np.isin(self.assign, [-1, *terms]))
+        wanted = {-1, *terms}
+        return np.flatnonzero([term in wanted for term in self.assign.tolist()])
 
 
 def build_design(

@@ -58,11 +58,16 @@ class Formula:
         normal = _normal_form([frozenset(term) for term in ordered], mentioned)
         return Formula(self.response, mentioned, normal, self.intercept)
 
-    def read_update(self, text: str) -> "Formula":
+    def read_terms(self, text: str) -> "Formula":
         """Read a formula in which a dot stands for this one's left or right side."""
         left, right = _sides(text)
         response = self.response if left in (None, Name(".")) else left
         return _Expansion(self).formula(response, right)
+
+    def read_update(self, text: str) -> "Formula":
+        """`read_terms`, then written out again as ``update`` does, which can reorder a label."""
+        written = self.read_terms(text)
+        return written.with_terms(written.terms)
 
 
 def read_formula(text: str, columns: Sequence[str]) -> Formula:

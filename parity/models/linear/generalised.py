@@ -13,11 +13,12 @@ from scipy import special
 from parity.models.linear.frame import ModelFrame, model_frame
 from parity.models.linear.model import Model, tails
 from parity.models.linear.profile import profile_bounds
-from parity.models.linear.summary import Summary, describe, significant
+from parity.models.linear.summary import describe, significant
 from parity.rcore.arrays import Floats, Ints
 from parity.rcore.families import Binomial, Family, as_family
 from parity.rcore.irls import GlmFit, GlmWarning, fit_glm
 from parity.rcore.options import require_choice, require_flag
+from parity.rcore.printout import Printout
 
 
 def glm(
@@ -219,7 +220,7 @@ class GeneralisedLinearModel(Model):
             errors *= np.abs(self.family.link.slope(eta))
         return pd.DataFrame({"fit": fit, "se_fit": errors}, index)
 
-    def summary(self) -> Summary:
+    def summary(self) -> Printout:
         """The text of ``summary(fit)``."""
         lines = [
             f"(Dispersion parameter taken to be {significant(self.dispersion, 7)})",

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -66,6 +66,10 @@ class Model(ABC):
     @property
     def fixed_dispersion(self) -> bool:
         return False
+
+    @property
+    def usual_test(self) -> Literal["Chisq", "F"]:
+        return "Chisq" if self.fixed_dispersion else "F"
 
     @property
     def formula(self) -> Formula:
@@ -134,8 +138,7 @@ class Model(ABC):
 
     def update(self, formula: str) -> Self:
         """``update(fit, formula)``, in which a dot stands for what is there: ``". ~ . - age"``."""
-        written = self.formula.read_update(formula)
-        return self.fitted_to(self.frame.with_formula(written.with_terms(written.terms)))
+        return self.fitted_to(self.frame.with_formula(self.formula.read_update(formula)))
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.formula})\n{self.coefficients.to_string()}"

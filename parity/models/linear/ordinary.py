@@ -10,10 +10,11 @@ from scipy import special
 
 from parity.models.linear.frame import ModelFrame, model_frame
 from parity.models.linear.model import Model, tails
-from parity.models.linear.summary import Summary, describe, significant
+from parity.models.linear.summary import describe, significant
 from parity.rcore.arrays import Floats, Ints
 from parity.rcore.least_squares import least_squares, reduce_rows
 from parity.rcore.options import require_choice, require_flag
+from parity.rcore.printout import Printout
 from parity.rcore.response import read_weights
 
 
@@ -164,7 +165,7 @@ class LinearModel(Model):
             table["se_fit"] = np.sqrt(variance)
         return pd.DataFrame(table, index)
 
-    def summary(self) -> Summary:
+    def summary(self) -> Printout:
         """The text of ``summary(fit)``."""
         lines = [
             f"Residual standard error: {significant(self.sigma)} "

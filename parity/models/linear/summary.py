@@ -6,22 +6,16 @@ import numpy as np
 
 from parity.models.linear.model import Model
 from parity.rcore.factors import format_number
+from parity.rcore.printout import Printout
 
 _STARS = {0.001: "***", 0.01: "**", 0.05: "*", 0.1: "."}
-
-
-class Summary(str):
-    """Text that a console shows as it is, without ``print``."""
-
-    def __repr__(self) -> str:
-        return str(self)
 
 
 def significant(value: float, digits: int = 4) -> str:
     return format_number(value, digits)
 
 
-def describe(model: Model, call: str, closing_lines: Iterable[str]) -> Summary:
+def describe(model: Model, call: str, closing_lines: Iterable[str]) -> Printout:
     """The call, the table of coefficients with R's stars, then the model's own lines."""
     table = model.coefficient_table
     rows = [["NA"] * 4 + [""] for _ in model.solution]
@@ -42,4 +36,4 @@ def describe(model: Model, call: str, closing_lines: Iterable[str]) -> Summary:
     lines += ["---", "Signif. codes: 0 '***' 0.001 '**' 0.01 '*' 0.05 '.' 0.1", "", *closing_lines]
     if n_dropped := len(model.data) - len(model.y):
         lines.append(f"({n_dropped} of {len(model.data)} rows deleted due to missingness)")
-    return Summary("\n".join(lines))
+    return Printout("\n".join(lines))

@@ -26,9 +26,7 @@ def anova(model: Model, *others: Model, test: Test | None = None) -> pd.DataFram
         By default chi-squared if the family fixes the dispersion, and otherwise F.
     """
     require_model(model)
-    if test is None:
-        test = "Chisq" if model.fixed_dispersion else "F"
-    require_choice("test", test, ["F", "Chisq", "LRT", "none"])
+    test = require_choice("test", test or model.usual_test, ["F", "Chisq", "LRT", "none"])
     if others:
         return _compare_models([model, *others], test)
     if isinstance(model, GeneralisedLinearModel):
