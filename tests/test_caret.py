@@ -156,7 +156,7 @@ def test_failed_resamples_are_reported_and_left_out():
         ({"tune_grid": {"k": [1]}}, r"must have the columns \['ncomp'\]"),
         ({"tune_grid": {"ncomp": []}}, "grid is empty"),
         ({"tune_grid": {"ncomp": [1, None]}}, "no value for 'ncomp'"),
-        ({"tune_grid": {"ncomp": [0]}}, "missing in every resample: ncomp must be"),
+        ({"tune_grid": {"ncomp": [0]}}, "missing in every resample: .* ncomp must be"),
         ({"interface": "matrix"}, "interface must be"),
     ],
 )

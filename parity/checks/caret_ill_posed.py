@@ -61,39 +61,36 @@ TUNING = (*DRAWS, "results", "best_row", "predictions")
 def compare_or_explain(against_r, dataset, inputs, *, tolerances=None, **options):
     """Assert that all of train's results are R's, or return the cause why they cannot be."""
     method, attempt = options["method"], Referee()
-    try:
-        if method == "gbm" and has_resample_of_one_class(inputs, options):
-            # R's gbm is not run, since it could take the process down. Any method gives the folds.
-            options = options | {
-                "method": "glm",
-                "metric": "Accuracy",
-                "selection_function": "best",
-            }
-            options |= {"interface": "formula", "pre_process": None}
-            plain = pd.DataFrame({"position": np.arange(len(inputs["x"])) % 2 * 1.0})
-            inputs, cause, kept = inputs | {"x": plain, "new_x": plain}, ONE_CLASS, RESAMPLES
-        else:
+    if method == "gbm" and has_resample_of_one_class(inputs, options):
+        # R's gbm is not run, since it could take the process down.
+        cause, kept = ONE_CLASS, RESAMPLES
+    else:
+        try:
             compare_train(
                 attempt, dataset, inputs, tolerances=tolerances, may_refuse=True, **options
             )
             against_r.checks += attempt.checks
             return None
-    except AssertionError:
-        cause, kept = explain(inputs, options, attempt.checks[-1]["comparisons"])
-        if cause is None:
-            against_r.checks += attempt.checks
-            raise
-    if kept == RESAMPLES:
-        options = options | {"selection_function": "best"}
-    ours, theirs = (
-        train_fit(**inputs, **options),
-        reference("caret", "train_fit")(**inputs, **options),
-    )
-    python, r = ({name: side[name] for name in kept} for side in (ours, theirs))
+        except AssertionError:
+            cause, kept = explain(inputs, options, attempt.checks[-1]["comparisons"])
+            if cause is None:
+                against_r.checks += attempt.checks
+                raise
+    given = resampling_alone(inputs, options) if kept == RESAMPLES else inputs | options
+    sides = train_fit(**given), reference("caret", "train_fit")(**given)
+    python, r = ({name: side[name] for name in kept} for side in sides)
     against_r.compare(
         "fit", python=python, r=r, method=f"train {method}", dataset=dataset, tolerance=cause
     )
     return cause
+
+
+def resampling_alone(inputs, options):
+    """The inputs of a trivial model that has the same resamples."""
+    x = pd.DataFrame({"odd": np.arange(len(inputs["y"])) % 2 * 1.0})
+    names = ("y", "seed", "sample_kind", "resampling", "number", "repeats")
+    shared = {name: value for name, value in (inputs | options).items() if name in names}
+    return shared | {"x": x, "new_x": x, "method": "glm", "importance": False}
 
 
 def explain(inputs, options, comparisons):
@@ -149,9 +146,10 @@ def has_resample_of_one_class(inputs, options):
     y = pd.Series(inputs["y"])
     if y.dtype != "category":
         return False
-    scheme = {k: options[k] for k in ("resampling", "number", "repeats") if k in options}
-    stream = RRandom(inputs["seed"], inputs.get("sample_kind", "Rejection"))
-    folds = Train(method="glm", **scheme, random_state=stream).fit(np.ones((len(y), 1)), y).index_
+    given = resampling_alone(inputs, options)
+    scheme = {name: given[name] for name in ("resampling", "number", "repeats") if name in given}
+    stream = RRandom(given["seed"], given.get("sample_kind", "Rejection"))
+    folds = Train(method="glm", **scheme, random_state=stream).fit(given["x"], y).index_
     return any(y.iloc[rows].nunique() == 1 for rows in folds)
 
 

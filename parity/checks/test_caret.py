@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.datasets import load_iris
 
+from parity import Train
 from parity.checks.caret import compare_train, with_named_classes
-from parity.checks.splits import factor_split, make_split, regression_split, thesis_split
+from parity.checks.defaults import compare_defaults
+from parity.checks.splits import factor_split, iris_split, regression_split, thesis_split
 from parity.reference.tolerances import MULTINOMIAL_LASSO
 
 STANDARDISE = ["zv", "center", "scale"]
@@ -40,10 +41,7 @@ def test_regression(against_r, method):
 
 @pytest.mark.parametrize("method", ["glmnet", "pls", "earth", "rf", "svmRadial", "svmLinear2"])
 def test_several_classes(against_r, method):
-    iris = load_iris(as_frame=True)
-    x = iris.data.set_axis(["sepal_length", "sepal_width", "petal_length", "petal_width"], axis=1)
-    y = pd.Series(pd.Categorical.from_codes(iris.target, iris.target_names))
-    split = make_split("iris", 1, x, y, 100)
+    split = iris_split(1)
     bounds = dict.fromkeys(["importance", "probabilities"], MULTINOMIAL_LASSO)
     tolerances = bounds if method == "glmnet" else None
     compare_train(against_r, "iris", split.inputs, method=method, number=4, tolerances=tolerances)
@@ -103,3 +101,39 @@ def test_mtry_is_spaced_by_logarithms_on_wide_data(against_r):
     inputs = {"x": x, "y": pd.Categorical(["a", "b"] * 15), "new_x": x, "seed": 1}
     options = {"interface": "xy", "tune_length": 5, "number": 2, "method_options": {"ntree": 5}}
     compare_train(against_r, "simulated", inputs, method="rf", **options)
+
+
+def test_kernlab_cannot_give_probabilities_from_a_few_rows(against_r):
+    split = thesis_split("heart")
+    inputs = split.inputs | {"x": split.x[:10], "y": pd.Categorical(["a", "b"] * 5)}
+    options = {"method": "svmRadial", "metric": "ROC", "number": 2, "index": [np.arange(5)]}
+    assert compare_train(against_r, "heart", inputs, may_refuse=True, **options) == (None, None)
+
+
+def test_defaults(against_r):
+    compare_defaults(
+        against_r,
+        "train",
+        "caret:::train.default",
+        Train,
+        absent=["x", "y", "weights", "maximize", "trControl"],
+        differing={"tuneLength": "R computes it, and gets 3 with any resampling."},
+    )
+    compare_defaults(
+        against_r,
+        "train",
+        "caret::trainControl",
+        Train,
+        renamed={"method": "resampling"},
+        absent=[
+            *("search", "initialWindow", "horizon", "fixedWindow", "skip", "returnData"),
+            *("returnResamp", "savePredictions", "summaryFunction", "sampling", "indexOut"),
+            *("indexFinal", "timingSamps", "predictionBounds", "seeds", "adaptive", "trim"),
+            "allowParallel",
+        ],
+        differing={
+            "method": "Ours is cv, which nearly every script asks for; R's is boot.",
+            "repeats": "R computes it, and gets 1 for repeatedcv.",
+            "preProcOptions": "None stands for R's list, which the checks of pca and nzv cover.",
+        },
+    )

@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 
 from parity import PlsClassifier, PlsRegressor
-from parity.checks.caret import with_named_classes
 from parity.checks.defaults import compare_defaults
 from parity.checks.pls import compare_pls, moves_with_row_order, plsda_fit, plsr_fit
 from parity.checks.splits import SEEDS, factor_split, regression_split
@@ -14,7 +13,7 @@ from parity.reference.bridge import reference
 
 @pytest.mark.parametrize("options", [{}, {"ncomp": 6, "scale": True}], ids=str)
 def test_plsda(against_r, split, options):
-    compare_pls(against_r, split.name, with_named_classes(split), **options)
+    compare_pls(against_r, split.name, split.class_inputs, **options)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -26,7 +25,7 @@ def test_plsr(against_r, seed, options):
 def test_factors(against_r):
     split = factor_split()
     compare_pls(against_r, split.name, split.inputs, ncomp=8)
-    compare_pls(against_r, split.name, with_named_classes(split), ncomp=8)
+    compare_pls(against_r, split.name, split.class_inputs, ncomp=8)
 
 
 @pytest.mark.parametrize("method", ["kernelpls", "oscorespls"])

@@ -22,6 +22,8 @@ class SvmRadial(Method):
         return expand_grid({"sigma": float(sigma), "C": doubling_costs(length)})
 
     def fit(self, rows: Rows, tune: Tune, context: Context) -> Any:
+        if context.class_probs:
+            _require_rows_for_probabilities(rows)
         extra = {"prob_model": True} if context.class_probs else {}
         model = _estimator(rows)(
             **tune, **{**extra, **context.options}, random_state=context.stream
@@ -52,6 +54,13 @@ class SvmRadial(Method):
 
     def complexity(self, tune: Tune) -> tuple[Any, ...]:
         return tune["C"], -tune["sigma"]
+
+
+def _require_rows_for_probabilities(rows: Rows) -> None:
+    """kernlab's inner three folds break on fewer rows, and caret then leaves the fit out."""
+    rarest = np.sort(rows.y_without_empty_classes.value_counts())[:2]
+    if rarest[0] < 2 or rarest.sum() < 6:
+        raise ValueError("kernlab's probabilities need 2 rows of each class and 6 of each pair")
 
 
 def _estimator(rows: Rows) -> Any:
