@@ -177,6 +177,11 @@ class GeneralisedLinearModel(Model):
             return float(self.prior_weights @ self.family.unit_deviances(self.y, mu))
 
     @property
+    def bic(self) -> float:
+        """Unlike for ``lm``, R counts rows of weight 0 here."""
+        return float(np.log(len(self.y))) * self.n_parameters - 2 * self.log_likelihood
+
+    @property
     def df_null(self) -> int:
         return self.nobs - self.formula.intercept
 
