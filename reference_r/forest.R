@@ -19,17 +19,18 @@ forest_fit <- function(x, y, new_x, seed, sample_kind = "Rejection", n_perm = 1,
   ))
 }
 
-# Every node of every tree, in one table.
+# Every node of every tree, in one table. getTree() fails on a tree that is only a root.
 trees_of <- function(fit) {
-  nodes <- lapply(seq_len(fit$ntree), function(k) randomForest::getTree(fit, k))
-  table <- do.call(rbind, nodes)
-  sizes <- vapply(nodes, nrow, 1L)
-  is_leaf <- table[, "left daughter"] == 0
+  forest <- fit$forest
+  sizes <- forest$ndbigtree
+  nodes <- function(values) matrix(values, ncol = fit$ntree)[cbind(sequence(sizes), tree)]
+  tree <- rep(seq_along(sizes), sizes)
+  left <- nodes(if (fit$type == "regression") forest$leftDaughter else forest$treemap[, 1, ])
   data.frame(
-    tree = rep(seq_along(sizes), sizes), node = sequence(sizes),
-    left = table[, "left daughter"], variable = table[, "split var"],
-    split = ifelse(is_leaf, 0, table[, "split point"]),
-    prediction = ifelse(is_leaf, table[, "prediction"], 0), row.names = NULL
+    tree = tree, node = sequence(sizes), left = left,
+    variable = ifelse(left == 0, 0L, nodes(forest$bestvar)),
+    split = ifelse(left == 0, 0, nodes(forest$xbestsplit)),
+    prediction = nodes(forest$nodepred)
   )
 }
 

@@ -32,18 +32,16 @@ def forest_fit(x, y, new_x, seed, sample_kind="Rejection", weights=None, **optio
 
 
 def trees_of(fit):
-    """Counted from 1, as R does: also classes, and the codes of an ordered factor."""
+    """Counted from 1, as R does: also the classes."""
     nodes, sizes = fit.forest_.nodes, np.diff(fit.forest_.starts)
     is_leaf = nodes["left"] == 0
-    variable = np.where(is_leaf, 0, nodes["variable"].astype(int))
-    is_ordered = np.array([column.ordered for column in fit.schema_.columns])
     table = {
         "tree": np.repeat(np.arange(len(sizes)), sizes) + 1,
         "node": np.concatenate([np.arange(size) for size in sizes]) + 1,
         "left": np.where(is_leaf, 0, nodes["left"] + 1),
-        "variable": np.where(is_leaf, 0, variable + 1),
-        "split": np.where(is_leaf, 0, nodes["split"] + is_ordered[variable]),
-        "prediction": np.where(is_leaf, nodes["value"] + hasattr(fit, "classes_"), 0),
+        "variable": np.where(is_leaf, 0, nodes["variable"] + 1),
+        "split": np.where(is_leaf, 0, nodes["split"]),
+        "prediction": nodes["value"] + (is_leaf & hasattr(fit, "classes_")),
     }
     return pd.DataFrame(table)
 

@@ -28,7 +28,7 @@ def test_trial(against_r, trial_seed):
     else:
         options["n_perm"] = 3
     options = {name: value for name, value in options.items() if rng.random() < 0.3}
-    if not options.keys() & {"replace", "sampsize"} and rng.random() < 0.3:
+    if rng.random() < 0.2:
         options["weights"] = data.weights
     inputs = {"x": data.x, "y": data.y, "new_x": data.new_x, "seed": data.seed}
     inputs |= {"sample_kind": data.sample_kind, "ntree": int(rng.integers(5, 25))}

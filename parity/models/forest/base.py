@@ -47,6 +47,18 @@ class RandomForest(REstimator, ABC):
             table.iloc[:, :-1] /= np.where(errors < np.finfo(float).eps, 1, errors)
         return table if type is None else table.iloc[:, [type - 3]]
 
+    def _fit_predictors(self, X: Any) -> Floats:
+        return self._with_r_codes(super()._fit_predictors(X))
+
+    def _new_predictors(self, X: Any) -> Floats:
+        return self._with_r_codes(super()._new_predictors(X))
+
+    def _with_r_codes(self, values: Floats) -> Floats:
+        """An ordered factor is cut as its codes from 1; R can apply such a cut to another column."""
+        if not self.schema_.has_factors:
+            return values
+        return values + [column.ordered for column in self.schema_.columns]
+
     def _record(self, fit: ForestFit, plan: Plan, measures: list[str]) -> None:
         """`measures` names the columns of the permutation importance, then that of impurity."""
         self.forest_, self.mtry_ = fit.forest, plan.growth.mtry
@@ -61,7 +73,7 @@ class RandomForest(REstimator, ABC):
         j = self.schema_.index(x_var)
         column = self.schema_.columns[j]
         if column.levels is not None:
-            grid = np.arange(len(column.levels), dtype=float)
+            grid = np.arange(len(column.levels), dtype=float) + column.ordered
         else:
             usual = min(len(np.unique(values[:, j])), 51)
             count = usual if n_pt is None else require_integer("n_pt", n_pt, low=1)

@@ -7,11 +7,24 @@ import numpy as np
 
 from parity.models.forest.gini_split import GiniSpace, Sample, gini_space, sum_and_squares
 from parity.models.forest.gini_tree import GiniTree, gini_tree, grow_gini_tree, plant
-from parity.models.forest.permutation import Permutation, add_permutation_losses, start_permutation, summarise
+from parity.models.forest.permutation import (
+    Permutation,
+    add_permutation_losses,
+    start_permutation,
+    summarise,
+)
 from parity.models.forest.plan import ForestFit, Plan
 from parity.models.forest.ranking import Predictors, SortSpace, rank_predictors, sort_space
 from parity.models.forest.sampling import Sampler, draw_rows
-from parity.models.forest.trees import NODE, Growth, Routes, find_leaves, has_factors, join_trees, routes_for
+from parity.models.forest.trees import (
+    NODE,
+    Growth,
+    Routes,
+    find_leaves,
+    has_factors,
+    join_trees,
+    routes_for,
+)
 from parity.models.forest.votes import Ballot, cast_vote, empty_ballot, relabel
 from parity.rcore.arrays import Array, Floats, Ints, State
 from parity.rcore.jit import kernel
@@ -68,9 +81,9 @@ def fit_classification(
     if (x == x[0]).all():
         raise ValueError(_FAILURES[_NO_SPLIT])
     counts = np.bincount(labels)
-    shares = counts / n_rows if priors is None else priors
+    shares = counts / n_rows if priors is None else priors / np.cumsum(priors)[-1]
     # Even by default this can miss 1 in the last bit, and R's trees depend on that.
-    class_weights = shares / np.cumsum(shares)[-1] * n_rows / counts
+    class_weights = shares * n_rows / counts
     is_whole = bool((class_weights % 1 == 0).all() and class_weights.max() * plan.n_drawn < 2**26)
     work = _Workspace(
         class_weights,

@@ -1,6 +1,8 @@
 """``randomForest`` for classes and for numbers."""
 
 import math
+import warnings
+from collections.abc import Mapping
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -22,7 +24,7 @@ from parity.rcore.arrays import Array, Floats
 from parity.rcore.factors import Factor, as_factor, as_label
 from parity.rcore.options import require_choice, require_integer
 from parity.rcore.random import RandomState, as_stream
-from parity.rcore.response import read_numbers, read_weights
+from parity.rcore.response import read_numbers
 
 
 class RandomForestClassifier(ClassifierMixin, RandomForest):
@@ -102,10 +104,9 @@ class RandomForestClassifier(ClassifierMixin, RandomForest):
         labels = self._fit_classes(y, len(x))
         classes = self.classes_
         strata = Factor(labels, classes) if self.strata is None else self._read_strata(len(x))
-        weights = None if sample_weight is None else read_weights(sample_weight, len(x))
         sampsize = in_level_order("sampsize", self.sampsize, strata.levels)
-        sampler = read_sampler(sampsize, self.replace, len(x), strata.codes, weights)
-        plan = read_plan(self, self.schema_, sampler, math.isqrt(x.shape[1]), self.nodesize, 1)
+        sampler = read_sampler(sampsize, self.replace, len(x), strata.codes, sample_weight)
+        plan = read_plan(self, self.schema_, sampler, math.isqrt(x.shape[1]), 1)
         priors = None if self.classwt is None else read_shares("classwt", self.classwt, classes)
         self.cutoff_ = read_cutoff(self.cutoff, classes)
         stream = self._start_stream(self.random_state)
@@ -140,9 +141,13 @@ class RandomForestClassifier(ClassifierMixin, RandomForest):
         self._require_fitted()
         names = [as_label(label) for label in self.classes_]
         name = names[0] if which_class is None else as_label(which_class)
-        return self._dependence(X, x_var, n_pt, names.index(require_choice("which_class", name, names)))
+        return self._dependence(
+            X, x_var, n_pt, names.index(require_choice("which_class", name, names))
+        )
 
     def _read_strata(self, n_rows: int) -> Factor:
+        if np.size(self.sampsize) == 1 and not isinstance(self.sampsize, Mapping):
+            warnings.warn("as in R, strata has no effect without a sampsize for each", stacklevel=3)
         strata = as_factor(self.strata, "strata").drop_unused_levels()
         if len(strata.codes) != n_rows or (strata.codes < 0).any():
             raise ValueError(f"strata must give a group for each of the {n_rows} rows")
@@ -207,11 +212,10 @@ class RandomForestRegressor(RegressorMixin, RandomForest):
         """Grow the trees. As in R, weights are the rows' chances of being drawn."""
         x = self._fit_predictors(X)
         response = read_numbers(y, len(x))
-        weights = None if sample_weight is None else read_weights(sample_weight, len(x))
-        sampler = read_sampler(self.sampsize, self.replace, len(x), None, weights)
+        sampler = read_sampler(self.sampsize, self.replace, len(x), None, sample_weight)
         n_perm = require_integer("n_perm", self.n_perm, low=1)
         mtry = max(x.shape[1] // 3, 1)
-        plan = read_plan(self, self.schema_, sampler, mtry, self.nodesize, n_perm)
+        plan = read_plan(self, self.schema_, sampler, mtry, n_perm)
         fit = fit_regression(self._start_stream(self.random_state).state, x, response, plan)
 
         self._record(fit, plan, ["%IncMSE", "IncNodePurity"])

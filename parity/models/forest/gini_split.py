@@ -10,13 +10,13 @@ import numpy as np
 
 from parity.models.forest.ranking import Predictors, SortSpace, sort_rows
 from parity.models.forest.sampling import pick_variable, refill
+from parity.models.forest.trees import MAX_LEVELS
 from parity.models.forest.votes import AFTER_RECORD, FRESH, wins_tie
 from parity.rcore.arrays import Array, Floats, Ints, State
 from parity.rcore.jit import kernel
 from parity.rcore.quicksort import STACK_SIZE, quicksort
 from parity.rcore.twister import skip, uniform
 
-MAX_LEVELS = 53
 _MAX_LEVELS_TRIED_IN_FULL = 10
 _RANDOM_SETS = 512
 _LEAST_WEIGHT = 1e-5
@@ -98,11 +98,15 @@ def best_split(
         else:
             if sample.has_whole_weights and cells <= 2 * rows.size:
                 _tabulate(ranks, sample, rows, totals.size, space.table[:cells])
-                n_loads = _loads_of_table(space.table, x.n_grades[variable], totals.size, space.loads)
+                n_loads = _loads_of_table(
+                    space.table, x.n_grades[variable], totals.size, space.loads
+                )
             else:
                 sort_rows(ranks, rows, sorting)
                 n_loads = _loads_of_rows(sorting.ordered[: rows.size], sample, space.loads)
-            cut, best = _best_cut(state, space.loads[:n_loads], totals, best, space.left, space.right)
+            cut, best = _best_cut(
+                state, space.loads[:n_loads], totals, best, space.left, space.right
+            )
         if cut >= 0:
             best_variable, best_cut = variable, cut
     return best_variable, best_cut, best
@@ -255,7 +259,9 @@ def _try_levels_in_order(
             left_weight += weight
             right_weight -= weight
         if shares[i] < shares[i + 1] and min(left_weight, right_weight) > _LEAST_WEIGHT:
-            score = sum_and_squares(left)[1] / left_weight + sum_and_squares(right)[1] / right_weight
+            score = (
+                sum_and_squares(left)[1] / left_weight + sum_and_squares(right)[1] / right_weight
+            )
             if score > best:
                 best, midpoint = score, (shares[i] + shares[i + 1]) / 2
     if midpoint < 0:

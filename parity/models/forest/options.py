@@ -10,24 +10,23 @@ import pandas as pd
 
 from parity.models.forest.plan import Plan
 from parity.models.forest.sampling import Sampler, make_sampler
-from parity.models.forest.trees import Growth
+from parity.models.forest.trees import MAX_LEVELS, Growth
 from parity.rcore.arrays import Array, Floats, Ints
 from parity.rcore.factors import as_label
 from parity.rcore.frame import Schema
 from parity.rcore.options import require_flag, require_integer, require_number
+from parity.rcore.response import read_weights
 
-# A factor's split is stored as the bits of one double.
-_MOST_LEVELS = 53
 
 
 def read_plan(
-    model: Any, schema: Schema, sampler: Sampler, default_mtry: int, nodesize: int, n_perm: int
+    model: Any, schema: Schema, sampler: Sampler, default_mtry: int, n_perm: int
 ) -> Plan:
     n_levels = schema.n_unordered_levels
-    if n_levels.max() > _MOST_LEVELS:
+    if n_levels.max() > MAX_LEVELS:
         raise ValueError(
             f"column {schema.names[n_levels.argmax()]!r} has {n_levels.max()} levels; "
-            f"a forest takes at most {_MOST_LEVELS}"
+            f"a forest takes at most {MAX_LEVELS}"
         )
     asked = default_mtry if model.mtry is None else require_number("mtry", model.mtry)
     mtry = min(max(round(asked), 1), n_levels.size)
@@ -38,7 +37,7 @@ def read_plan(
         max_nodes = min(max_nodes, 2 * require_integer("maxnodes", model.maxnodes, low=2) - 1)
     return Plan(
         ntree=require_integer("ntree", model.ntree, low=1),
-        growth=Growth(mtry, require_integer("nodesize", nodesize, low=1), max_nodes),
+        growth=Growth(mtry, require_integer("nodesize", model.nodesize, low=1), max_nodes),
         sampler=sampler,
         n_levels=n_levels,
         n_perm=n_perm if require_flag("importance", model.importance) else 0,
@@ -48,7 +47,7 @@ def read_plan(
 
 
 def read_sampler(
-    sampsize: Any, replace: bool, n_rows: int, strata: Ints | None, weights: Floats | None
+    sampsize: Any, replace: bool, n_rows: int, strata: Ints | None, sample_weight: Any
 ) -> Sampler:
     """`strata` are codes from 0. As in R they count only if `sampsize` has a size for each."""
     replace = require_flag("replace", replace)
@@ -63,9 +62,15 @@ def read_sampler(
     if sizes.size != available.size:
         raise ValueError(f"sampsize has {sizes.size} sizes for {available.size} strata")
     if (sizes > available).any():
-        raise ValueError(f"sampsize {sizes.tolist()} exceeds the rows there are, {available.tolist()}")
-    if weights is not None and (sizes.size > 1 or not replace):
-        raise ValueError("sample_weight is supported only with replace=True and one sampsize")
+        raise ValueError(
+            f"sampsize {sizes.tolist()} exceeds the rows there are, {available.tolist()}"
+        )
+    weights = None if sample_weight is None else read_weights(sample_weight, n_rows)
+    if weights is not None and not weights.all():
+        raise ValueError(
+            f"sample_weight is zero at row position {weights.argmin()}; "
+            "as in R, a forest needs positive weights, so drop those rows"
+        )
     return make_sampler(strata, sizes, replace, weights)
 
 
@@ -84,7 +89,9 @@ def read_shares(name: str, values: Any, classes: Array) -> Floats:
     """`classwt` or `cutoff`: a positive number per class."""
     listed = np.atleast_1d(in_level_order(name, values, classes))
     if len(listed) != len(classes):
-        raise ValueError(f"{name} needs {len(classes)} values, one per class, but has {len(listed)}")
+        raise ValueError(
+            f"{name} needs {len(classes)} values, one per class, but has {len(listed)}"
+        )
     return np.array([require_number(name, value, above=0) for value in listed])
 
 

@@ -5,11 +5,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from parity.models.forest.permutation import Permutation, add_permutation_losses, start_permutation, summarise
+from parity.models.forest.permutation import (
+    Permutation,
+    add_permutation_losses,
+    start_permutation,
+    summarise,
+)
 from parity.models.forest.plan import ForestFit, Plan
 from parity.models.forest.ranking import Predictors, SortSpace, rank_predictors, sort_space
 from parity.models.forest.sampling import Sampler, draw_rows
-from parity.models.forest.trees import NODE, Growth, Routes, find_leaves, has_factors, join_trees, routes_for
+from parity.models.forest.trees import (
+    NODE,
+    Growth,
+    Routes,
+    find_leaves,
+    has_factors,
+    join_trees,
+    routes_for,
+)
 from parity.models.forest.variance_split import VarianceSpace, variance_space
 from parity.models.forest.variance_tree import VarianceTree, grow_variance_tree, variance_tree
 from parity.rcore.arrays import Array, Floats, Ints, State

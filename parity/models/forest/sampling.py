@@ -17,8 +17,9 @@ class Sampler(NamedTuple):
     members: Ints
     bounds: Ints
     sizes: Ints
-    #: Cumulative shares of the case weights; empty without them.
-    cumulative: Floats
+    #: The case weights, and room for a binary tree of their sums; both empty without weights.
+    weights: Floats
+    weight_tree: Floats
     #: The rows in the order drawn, and how often each row was.
     drawn: Ints
     times: Ints
@@ -35,7 +36,8 @@ def make_sampler(strata: Ints, sizes: Ints, replace: bool, weights: Floats | Non
         members=np.argsort(strata, kind="stable").astype(np.uint32),
         bounds=np.append(0, np.cumsum(np.bincount(strata))),
         sizes=sizes,
-        cumulative=np.empty(0) if weights is None else np.cumsum(weights / np.cumsum(weights)[-1]),
+        weights=np.empty(0) if weights is None else weights / weights.max(),
+        weight_tree=np.empty(0 if weights is None else 4 * n_rows),
         drawn=np.empty(n_drawn, np.uint32),
         times=np.empty(n_rows, np.uint32),
         out_of_bag=np.empty(n_rows, np.uint32),
@@ -53,8 +55,8 @@ def draw_rows(state: State, sampler: Sampler) -> int:
         members = sampler.members[sampler.bounds[s] : sampler.bounds[s + 1]]
         stop = done + sampler.sizes[s]
         uniforms, drawn = sampler.uniforms[done:stop], sampler.drawn[done:stop]
-        if sampler.cumulative.size:
-            _draw_by_weight(uniforms, sampler.cumulative, drawn)
+        if sampler.weights.size:
+            _draw_by_weight(uniforms, members, sampler, drawn)
         elif sampler.replace:
             for i in range(drawn.size):
                 drawn[i] = members[np.uint32(members.size * uniforms[i])]
@@ -83,16 +85,27 @@ def _draw_from_pool(uniforms: Floats, members: Ints, pool: Ints, drawn: Ints) ->
 
 
 @kernel(_nrt=False)
-def _draw_by_weight(uniforms: Floats, cumulative: Floats, drawn: Ints) -> None:
+def _draw_by_weight(uniforms: Floats, members: Ints, sampler: Sampler, drawn: Ints) -> None:
+    """Locate each uniform among the cumulative weights of the members still to be had."""
+    sums, first_leaf = sampler.weight_tree, 1
+    while first_leaf < members.size:
+        first_leaf *= 2
+    for i in range(first_leaf):
+        sums[first_leaf + i] = sampler.weights[members[i]] if i < members.size else 0.0
+    for node in range(first_leaf - 1, 0, -1):
+        sums[node] = sums[2 * node] + sums[2 * node + 1]
     for i in range(drawn.size):
-        low, high = 0, cumulative.size - 1
-        while low < high:
-            middle = (low + high) // 2
-            if cumulative[middle] < uniforms[i]:
-                low = middle + 1
-            else:
-                high = middle
-        drawn[i] = low
+        node, target = 1, uniforms[i] * sums[1]
+        while node < first_leaf:
+            goes_right = (target > sums[2 * node]) & (sums[2 * node + 1] > 0)
+            target -= sums[2 * node] * goes_right
+            node = 2 * node + goes_right
+        drawn[i] = members[node - first_leaf]
+        if not sampler.replace:
+            sums[node] = 0.0
+            while node > 1:
+                node //= 2
+                sums[node] = sums[2 * node] + sums[2 * node + 1]
 
 
 @kernel(_nrt=False)

@@ -17,6 +17,8 @@ NODE = np.dtype(
     [("split", np.float64), ("variable", np.uint32), ("left", np.uint32), ("value", np.float64)],
     align=True,
 )
+#: The most levels of a factor: its split must fit the bits of a double.
+MAX_LEVELS = 53
 _TRAVELLER = np.dtype([("row", np.uint32), ("node", np.uint32)], align=True)
 _BLOCK_CELLS = 2**16
 
@@ -158,7 +160,13 @@ def _list_leaves(
 
 @kernel(_nrt=False)
 def _add_values(
-    nodes: Array, starts: Ints, n_levels: Ints, block: Floats, rows: Ints, routes: Routes, sums: Floats
+    nodes: Array,
+    starts: Ints,
+    n_levels: Ints,
+    block: Floats,
+    rows: Ints,
+    routes: Routes,
+    sums: Floats,
 ) -> None:
     any_factor = has_factors(n_levels)
     for t in range(starts.size - 1):
@@ -170,7 +178,13 @@ def _add_values(
 
 @kernel(_nrt=False)
 def _add_votes(
-    nodes: Array, starts: Ints, n_levels: Ints, block: Floats, rows: Ints, routes: Routes, votes: Floats
+    nodes: Array,
+    starts: Ints,
+    n_levels: Ints,
+    block: Floats,
+    rows: Ints,
+    routes: Routes,
+    votes: Floats,
 ) -> None:
     any_factor = has_factors(n_levels)
     for t in range(starts.size - 1):

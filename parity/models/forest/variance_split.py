@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from parity.models.forest.gini_split import MAX_LEVELS
+from parity.models.forest.trees import MAX_LEVELS
 from parity.models.forest.ranking import Predictors, SortSpace, sort_rows
 from parity.models.forest.sampling import pick_variable, refill
 from parity.models.forest.votes import AFTER_RECORD, FRESH, wins_tie
@@ -143,7 +143,11 @@ def _load_grades(
         sort_rows(ranks, rows, sorting)
         for i in range(rows.size):
             row = sorting.ordered[i].row
-            keys[i], counts[i], sums[i] = sorting.ordered[i].grade, repeats[row], repeats[row] * y[row]
+            keys[i], counts[i], sums[i] = (
+                sorting.ordered[i].grade,
+                repeats[row],
+                repeats[row] * y[row],
+            )
         return rows.size
     for grade in range(n_grades):
         counts[grade], sums[grade] = 0.0, 0.0
@@ -176,7 +180,9 @@ def average_levels(
 
 
 @kernel(_nrt=False)
-def _load_levels(x: Predictors, variable: int, y: Floats, entries: Ints, space: VarianceSpace) -> int:
+def _load_levels(
+    x: Predictors, variable: int, y: Floats, entries: Ints, space: VarianceSpace
+) -> int:
     """Load a factor's levels in order of their means."""
     average_levels(x.ranks[variable], x.n_levels[variable], y, entries, space)
     means = space.level_means[: x.n_levels[variable]]
@@ -226,7 +232,9 @@ def _best_cut(
         left_count += counts[i]
         left_sum += sums[i]
         right_sum -= sums[i]
-        gain = left_sum * left_sum / left_count + right_sum * right_sum / (size - left_count) - unsplit
+        gain = (
+            left_sum * left_sum / left_count + right_sum * right_sum / (size - left_count) - unsplit
+        )
         if (keys[i] < keys[i + 1]) & (gain >= best - slack):
             if gain > best + slack:
                 leader, best, counter, wasted = i, gain, AFTER_RECORD, wasted + 1

@@ -76,7 +76,9 @@ def grow_variance_tree(
         left, right = n_nodes, n_nodes + 1
         tree.spans[left, 0], tree.spans[left, 1] = start, start + n_left
         tree.spans[right, 0], tree.spans[right, 1] = start + n_left, stop
-        nodes[left].value, nodes[right].value = _running_means(y, entries[:n_left], entries[n_left:])
+        nodes[left].value, nodes[right].value = _running_means(
+            y, entries[:n_left], entries[n_left:]
+        )
         n_nodes += 2
     return n_nodes
 
