@@ -44,6 +44,18 @@ def test_random_search(against_r, name, sort_by):
     check(against_r, name, inputs | search | {"epochs": 5})
 
 
+def test_combinations_whose_hashes_collide_are_passed_over(against_r):
+    space = {"epsilon": [k * 1e-8 for k in range(1, 5)], "l1": [k * 1e-4 for k in range(31)]}
+    # From this seed, the fourth new combination is the first to collide.
+    criteria = {"strategy": "RandomDiscrete", "max_models": 8, "seed": 2}
+    search = {"hyper_params": space, "search_criteria": criteria, "sort_by": "mse"}
+    check(
+        against_r,
+        "regression",
+        inputs_of(regression_split()) | search | {"hidden": [2], "epochs": 1},
+    )
+
+
 @pytest.mark.parametrize(
     "criteria",
     [{"strategy": "Cartesian"}, {"strategy": "RandomDiscrete", "seed": 1}],

@@ -19,6 +19,9 @@ from parity.rcore.estimator import REstimator
 from parity.rcore.options import require_choice, require_flag, require_integer
 from parity.rcore.work import run_all
 
+# How many repeats in a row end a random search.
+_PATIENCE = 10_000
+
 
 class DeepLearningGrid(REstimator):
     """``h2o.grid("deeplearning")``, then ``h2o.getGrid``; it predicts with the best model.
@@ -165,12 +168,20 @@ def _cartesian_choices(sizes: list[int]) -> Iterator[tuple[int, ...]]:
 
 
 def _random_choices(sizes: list[int], seed: int) -> Iterator[tuple[int, ...]]:
-    """Combinations drawn at random, without repeats."""
-    generator, seen = JavaRandom(seed), set()
-    while True:
+    """Combinations drawn at random, until no new one turns up.
+
+    h2o recognises a repeat by a hash. With a list of 31 or more values, different combinations can
+    share one, and the later is passed over.
+    """
+    generator, seen, repeats = JavaRandom(seed), set(), 0
+    while repeats < max(_PATIENCE, math.prod(sizes)):
         choice = tuple(generator.below(size) for size in sizes)
-        if choice not in seen:
-            seen.add(choice)
+        key = 0
+        for index, size in zip(choice, sizes, strict=True):
+            key = (31 * key + index * size) % 2**32
+        repeats = repeats + 1 if key in seen else 0
+        if not repeats:
+            seen.add(key)
             yield choice
 
 
