@@ -17,6 +17,21 @@ lda <- function(x, y, new_x, seed, new_prior = NULL, dimen = ncol(fit$scaling), 
   )
 }
 
+# The sign of a discriminant is arbitrary. Now and then rounding noise decides it, and then a change
+# in the data's last bits flips it.
+signs_are_noise <- function(x, y, new_x, seed, new_prior, dimen, ...) {
+  signs <- function(nudge) {
+    columns <- model.matrix(~., x)[, -1] * (1 + nudge * .Machine$double.eps)
+    tryCatch(sign(MASS::lda(columns, factor(y), ...)$scaling), error = function(refusal) NULL)
+  }
+  length(unique(lapply(0:40, signs))) > 1
+}
+
+lda_up_to_sign <- function(...) {
+  result <- lda(...)
+  modifyList(result, lapply(result[c("scaling", "scores")], abs))
+}
+
 if (sys.nframe() == 0L) {
   str(lda(iris[1:4], iris$Species, iris[c(1, 71, 134), 1:4], seed = 1))
 }

@@ -6,9 +6,18 @@ import pytest
 from sklearn.datasets import load_iris
 
 from parity import LdaClassifier, RRandom
+from parity.checks.awkward import awkward_data
 from parity.checks.defaults import compare_defaults
 from parity.checks.splits import factor_split, make_split, thesis_split
 from parity.reference.bridge import reference
+from parity.reference.tolerances import CLOSE, Tolerance
+
+LDA_SIGN = Tolerance(
+    CLOSE.bound,
+    "R's own discriminants change sign when the data change in their last bits, so sizes are "
+    "compared. Posteriors and labels do not depend on the signs.",
+    known_difference=True,
+)
 
 
 def lda(x, y, new_x, seed, new_prior=None, dimen=None, **options):
@@ -35,6 +44,22 @@ def check(against_r, dataset, inputs, may_refuse=False):
         inputs=inputs,
         plots={"posterior": None},
         may_refuse=may_refuse,
+    )
+
+
+def lda_up_to_sign(**inputs):
+    result = lda(**inputs)
+    return result | {name: abs(result[name]) for name in ("scaling", "scores")}
+
+
+def check_up_to_sign(against_r, dataset, inputs):
+    against_r.side_by_side(
+        "lda",
+        dataset,
+        r=reference("lda", "lda_up_to_sign"),
+        python=lda_up_to_sign,
+        inputs=inputs,
+        tolerances={"scaling": LDA_SIGN, "scores": LDA_SIGN},
     )
 
 
@@ -73,6 +98,15 @@ def test_collinear_columns(against_r):
     for name in ("x", "new_x"):
         inputs[name] = inputs[name].assign(total=inputs[name].sum(axis=1))
     check(against_r, "heart", inputs)
+
+
+def test_signs_that_rounding_decides_in_r(against_r):
+    rng = np.random.default_rng(596)
+    data = awkward_data(rng, classes=int(rng.integers(2, 5)), without=["missing"])
+    inputs = {"x": data.x, "y": data.y, "new_x": data.new_x, "seed": 1}
+    assert reference("lda", "signs_are_noise")(**inputs)
+    assert not reference("lda", "signs_are_noise")(**iris_split().inputs)
+    check_up_to_sign(against_r, "simulated", inputs)
 
 
 def test_near_ties_are_settled_from_the_stream(against_r):

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from parity.rcore.arrays import Floats, Ints
-from parity.rcore.sums import r_mean
 
 
 @dataclass(frozen=True)
@@ -24,7 +23,9 @@ def fit_lda(
 ) -> Discriminants:
     """Fit on classes coded from 0. `unbiased` divides by degrees of freedom rather than counts."""
     n, n_classes = len(x), len(prior)
-    means = np.array([r_mean(x[codes == k]) for k in range(n_classes)])
+    averaging = (codes == np.arange(n_classes)[:, None]) / np.bincount(codes)[:, None]
+    means = averaging @ x
+    means += averaging @ (x - means[codes])  # Like R's mean, a second pass corrects the rounding.
     sphering = _sphering(x - means[codes], n - n_classes if unbiased else n, names, tol)
     weights = np.sqrt(n * prior / (n_classes - 1 if unbiased else n_classes))
     between = (weights[:, None] * (means - (prior[:, None] * means).sum(axis=0))) @ sphering
