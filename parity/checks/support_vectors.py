@@ -3,7 +3,9 @@
 import numpy as np
 
 from parity import KsvmClassifier, KsvmRegressor, RRandom, SvmClassifier, SvmRegressor, tune_svm
+from parity.reference import bridge
 from parity.reference.bridge import reference
+from parity.reference.tolerances import KERNLAB_COUPLING
 
 
 def svm_fit(x, y, new_x, seed, sample_kind="Rejection", **options):
@@ -49,12 +51,20 @@ def describe(fit, new_x, rng):
     return result
 
 
+def ksvm_pairs(x, y, new_x, seed, sample_kind="Rejection", **options):
+    """`ksvm_fit`, with R's own faulty last step applied to our pairwise probabilities."""
+    rng = RRandom(seed, sample_kind)
+    fit = KsvmClassifier(**options, random_state=rng).fit(x, y)
+    coupled = bridge.run("kernlab::couple(1 - p)", p=fit.pairwise_proba(new_x))
+    return describe(fit, new_x, rng) | {"sigma": fit.sigma_, "probabilities": coupled}
+
+
 METHODS = {svm_fit: "svm", svm_tune: "tune (svm)", ksvm_fit: "ksvm"}
 
 
-def check(against_r, twin, dataset, inputs, **how):
-    r = reference("svm", twin.__name__)
-    exact = ["sigma", "best"]
-    return against_r.side_by_side(
-        METHODS[twin], dataset, r=r, python=twin, inputs=inputs, exact=exact, **how
-    )
+def check(against_r, twin, dataset, inputs, tolerances=None, **how):
+    method, r = METHODS[twin], reference("svm", twin.__name__)
+    if inputs.get("prob_model") and inputs["y"].nunique() > 3:
+        twin, tolerances = ksvm_pairs, {"probabilities": KERNLAB_COUPLING} | (tolerances or {})
+    how |= {"exact": ["sigma", "best"], "tolerances": tolerances}
+    return against_r.side_by_side(method, dataset, r=r, python=twin, inputs=inputs, **how)

@@ -1,11 +1,18 @@
 """e1071's svm and tune, and kernlab's ksvm."""
 
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
 import pytest
 
 from parity import KsvmClassifier, SvmClassifier, SvmRegressor
+from parity.checks.awkward import TRAITS, awkward_data
 from parity.checks.defaults import compare_defaults
 from parity.checks.splits import SEEDS, factor_split, iris_split, regression_split, thesis_split
 from parity.checks.support_vectors import check, ksvm_fit, svm_fit, svm_tune
+from parity.models.svm.probability import couple_exactly, pairwise_table
+from parity.reference.tolerances import KERNLAB_CANCELLATION
 
 KERNELS = [
     {"kernel": "radial"},
@@ -72,6 +79,48 @@ def test_a_constant_column_turns_scaling_off(against_r, twin):
     split = thesis_split("prostate")
     inputs = classes(split, x=split.x.assign(flat=2.0), new_x=split.new_x.assign(flat=2.0))
     check(against_r, twin, "prostate", inputs)
+
+
+def test_kernlab_miscouples_four_classes(against_r):
+    """Pairwise probabilities that follow from known shares must give those shares back."""
+    shares = np.array([0.1, 0.2, 0.3, 0.4])
+    pairs = np.array(list(combinations(range(4), 2)))
+    pairwise = (shares[pairs[:, 0]] / shares[pairs].sum(axis=1))[None]
+    assert np.abs(against_r.run("kernlab::couple(p)", p=pairwise) - shares).max() > 0.05
+    np.testing.assert_allclose(couple_exactly(pairwise_table(pairwise, pairs))[0], shares)
+    split = regression_split()
+    check(
+        against_r,
+        ksvm_fit,
+        "regression",
+        split.inputs
+        | {"y": pd.qcut(split.y, 4, list("abcd")).cat.as_unordered(), "prob_model": True},
+    )
+
+
+def test_kernlab_loses_digits_far_from_the_origin(against_r):
+    """Moving every row alike changes no distance, yet it moves R's decision values."""
+    split = regression_split()
+    x, new_x = (part[["lcavol", "lweight"]].assign(far=1e5) for part in (split.x, split.new_x))
+    inputs = split.inputs | {
+        "x": x,
+        "new_x": new_x,
+        "y": split.x["svi"].astype(int).astype("category"),
+    }
+    inputs |= {"scaled": False, "kpar": {"sigma": 0.5}}
+    check(against_r, ksvm_fit, "regression", inputs, {"decision_values": KERNLAB_CANCELLATION})
+    moved = against_r.run(
+        "k <- function(x) kernlab::kernelMatrix(kernlab::rbfdot(0.5), x); max(abs(k(x) - k(x[, 1:2])))",
+        x=x.to_numpy(),
+    )
+    assert 1e-8 < moved < KERNLAB_CANCELLATION.bound
+
+
+@pytest.mark.parametrize("cost", [1, 128])
+def test_ksvm_with_shrinking_and_a_small_cache(against_r, cost):
+    data = awkward_data(np.random.default_rng(3), without=TRAITS, most_rows=2500)
+    inputs = {"x": data.x, "y": data.y, "new_x": data.new_x, "seed": 1, "C": cost, "cache": 0.5}
+    check(against_r, ksvm_fit, "simulated", inputs)
 
 
 def test_tune(against_r, split):

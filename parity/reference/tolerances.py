@@ -24,3 +24,16 @@ MULTINOMIAL_LASSO = Tolerance(
     "The multinomial lasso is not identified: rounding moves R's own answer along a flat direction.",
 )
 H2O_IMPORTANCE = Tolerance(3e-7, "h2o computes its importances in single precision.")
+
+KERNLAB_COUPLING = Tolerance(
+    CLOSE.bound,
+    "From four classes on, kernlab's couple() puts pairwise probabilities in the wrong cells. "
+    "Given our pairwise probabilities, it returns R's numbers.",
+    known_difference=True,
+)
+KERNLAB_CANCELLATION = Tolerance(
+    1e-2,
+    "kernlab predicts from |u|² + |v|² - 2 u·v, which far from the origin is rounding noise of up "
+    "to 1e-16 sigma |u|². The support vectors are identical.",
+    known_difference=True,
+)

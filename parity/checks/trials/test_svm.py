@@ -4,6 +4,7 @@ import numpy as np
 
 from parity.checks.awkward import awkward_data
 from parity.checks.support_vectors import check, ksvm_fit, svm_fit, svm_tune
+from parity.reference.tolerances import KERNLAB_CANCELLATION
 
 
 def draw_inputs(rng):
@@ -41,4 +42,9 @@ def test_kernlab(against_r, trial_seed):
         inputs["kpar"] = {"sigma": rng.uniform(0.01, 1)}
     if data.y.dtype == "category":
         inputs["prob_model"] = rng.random() < 0.6
-    check(against_r, ksvm_fit, "trial", inputs, may_refuse=True)
+    # A constant column turns scaling off, and only then can a row be far from the origin.
+    numbers = data.x.select_dtypes("number")
+    is_far = (numbers.nunique() == 1).any() and numbers.abs().max(axis=None) > 1e3
+    floats = ["decision_values", "probabilities"] if data.y.dtype == "category" else ["predictions"]
+    tolerances = dict.fromkeys(floats if is_far else [], KERNLAB_CANCELLATION)
+    check(against_r, ksvm_fit, "trial", inputs, tolerances, may_refuse=True)

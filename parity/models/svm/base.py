@@ -131,12 +131,15 @@ class Classifier(ClassifierMixin, SupportVectors):
     @available_if(lambda self: self._wants_probabilities)
     def predict_proba(self, X: Any) -> Floats:
         """Probabilities of shape (n, n_classes). The likeliest class need not be `predict`'s."""
-        decisions = self.decision_values(X)
-        shares = expit(-(decisions * self.sigmoids_[:, 0] + self.sigmoids_[:, 1]))
-        order = self._precedence
+        shares, order = self.pairwise_proba(X), self._precedence
         table = pairwise_table(self._bounded(shares), order.argsort()[self.pairs_])
         coupled = table.sum(axis=2) if len(order) == 2 else self._couple(table)
         return coupled[:, order.argsort()]
+
+    @available_if(lambda self: self._wants_probabilities)
+    def pairwise_proba(self, X: Any) -> Floats:
+        """For each of `pairs_`, the probability of its first class, given one of the two."""
+        return expit(-(self.decision_values(X) * self.sigmoids_[:, 0] + self.sigmoids_[:, 1]))
 
     def _fit_machine(self, x: Floats, y: Any, costs: list[float]) -> Machine:
         codes = self._fit_classes(y, len(x))

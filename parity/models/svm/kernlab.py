@@ -148,6 +148,11 @@ class KsvmClassifier(_Ksvm, Classifier):
     ) -> tuple[Ints, Iterable[tuple[Ints, Ints]]]:
         classes = [np.flatnonzero(codes == code) for code in sorted(pair)]
         rows = np.concatenate([members[stream.sample(len(members))] for members in classes])
+        if min(map(len, classes)) < 2 or len(rows) < 2 * _PLATT_FOLDS:
+            sizes = dict(zip(self.classes_[sorted(pair)].tolist(), map(len, classes), strict=True))
+            raise ValueError(
+                f"prob_model needs 2 rows per class and 6 per pair of them, not {sizes}"
+            )
         dealt = [np.arange(k, len(rows), _PLATT_FOLDS) for k in range(_PLATT_FOLDS)]
         others = (np.concatenate(dealt[:k] + dealt[k + 1 :]) for k in range(_PLATT_FOLDS))
         return rows, zip(others, dealt, strict=True)

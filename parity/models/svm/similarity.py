@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from parity.rcore.arrays import Floats
 from parity.rcore.jit import kernel
@@ -13,6 +14,8 @@ KINDS = ("linear", "polynomial", "radial", "sigmoid")
 _POLYNOMIAL, _RADIAL, _SIGMOID = 1, 2, 3
 # New rows are taken in blocks whose kernel values stay in the processor's cache.
 _BLOCK_CELLS = 100_000
+# Past this, as on unscaled columns, distances from products would keep under 12 digits.
+_LARGEST_SAFE_SQUARE = 1e4
 
 
 class TrainingRows(NamedTuple):
@@ -61,7 +64,9 @@ class Similarity:
         for start in range(0, len(new_x), step):
             block = new_x[start : start + step]
             values = block @ scaled
-            if self.kind == "radial":
+            if self.kind == "radial" and squares.max(initial=0) > _LARGEST_SAFE_SQUARE:
+                values = np.exp(-self.gamma * cdist(block, vectors, "sqeuclidean"))
+            elif self.kind == "radial":
                 values *= 2
                 values -= squares
                 values -= self.gamma * (block**2).sum(axis=1, keepdims=True)

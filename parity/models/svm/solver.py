@@ -70,7 +70,7 @@ class Solver:
 
 
 class KernlabSolver(Solver):
-    """kernlab lists the leading class's rows last, which scikit-learn's LIBSVM cannot be made to do.
+    """kernlab lists the leading class's rows last, which scikit-learn's LIBSVM cannot do.
 
     Each step leaves two rows tied, and their order picks the next step. So the order moves decision
     values by about the tolerance, in one fit of six at large costs.
