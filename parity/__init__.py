@@ -36,7 +36,7 @@ _EXPORTS = {
     "selection.stepwise": ["step", "add1", "drop1", "select_by_p_value"],
     "selection.resampling": ["cv_glm", "validation_set", "one_standard_error"],
     "selection.bootstrap": ["boot", "tsboot", "jackknife"],
-    "study.run": ["run_study"],
+    "workflow": ["run_study"],
 }
 _MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names}
 

@@ -49,16 +49,22 @@ class Referee:
         tolerance: Tolerance = CLOSE,
         keys: Sequence[str] = (),
         reference: str = "R",
+        code: tuple[str, str] | None = None,
     ) -> None:
-        """Assert that two values agree. `reference` names the other side where it is not R."""
+        """Assert that two values agree.
+
+        `reference` names the other side where it is not R. The report shows `code`, R's and
+        Python's: by default the last that was `run`, and the test itself.
+        """
         __tracebackhide__ = True
+        r_code, python_code = code or (self._r_code if reference == "R" else "", self._python_code)
         self._record(
             grade(quantity, python, r, tolerance=tolerance, keys=keys),
             method=method or self._method,
             dataset=dataset or self._dataset,
             reference=reference,
-            r_code=self._r_code if reference == "R" else "",
-            python_code=self._python_code,
+            r_code=r_code,
+            python_code=python_code,
         )
 
     def side_by_side(
