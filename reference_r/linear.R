@@ -38,6 +38,16 @@ generalised_model <- function(formula, data, new_data, ...) {
        response = unname(predicted$fit), se_fit = unname(predicted$se.fit))
 }
 
+# NULL if R refuses the model.
+fit_quality <- function(...) {
+  fit <- tryCatch(fit_model(...), error = function(e) NULL)
+  if (is.null(fit)) return(NULL)
+  mu <- unname(fitted(fit))
+  perfect <- fit$df.residual == 0 || deviance(fit) < 1e-16 * sum(mu^2)
+  separated <- inherits(fit, "glm") && min(mu, 1 - mu) < 1e-7
+  list(fitted = mu, rank = fit$rank, undetermined = perfect || separated)
+}
+
 intervals <- function(formula, data, level = 0.95, ...) {
   fit <- fit_model(formula, data, ...)
   list(profile = suppressMessages(confint(fit, level = level)),

@@ -1,11 +1,24 @@
 # The best subset of each size, and the choice of a size by cross-validation.
 
 subsets <- function(formula, data, weights = NULL, force_in = NULL, force_out = NULL, ...) {
+  if (!is.null(weights)) { # leaps stops on weights for incomplete rows.
+    weights <- weights[complete.cases(data)]
+    data <- na.omit(data)
+  }
   fit <- do.call(leaps::regsubsets, list(as.formula(formula), data = data, weights = weights,
                                          force.in = force_in, force.out = force_out, ...))
   s <- summary(fit)
   columns <- colnames(model.matrix(as.formula(formula), data))
   c(list(which = s$which[, columns]), s[c("rss", "rsq", "adjr2", "cp", "bic")])
+}
+
+# The residual sum of squares of each row of `which`, as a share of the total.
+refitted <- function(formula, data, which, weights = NULL) {
+  frame <- do.call(model.frame, list(as.formula(formula), data, weights = weights))
+  x <- model.matrix(terms(frame), frame)
+  w <- if (is.null(weights)) rep(1, nrow(x)) else model.weights(frame)
+  rss <- function(held) sum(w * lm.wfit(x[, held, drop = FALSE], frame[[1]], w)$residuals^2)
+  apply(which, 1, rss) / rss(1)
 }
 
 cross_validated <- function(formula, data, seed, k = 10, ...) {

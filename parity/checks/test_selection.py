@@ -12,6 +12,11 @@ from parity.reference.tolerances import Tolerance
 from parity.selection.subsets import cv_regsubsets
 
 METHODS = ["exhaustive", "forward", "backward"]
+DEPENDENT_COLUMNS = Tolerance(
+    1e-8,
+    "Subsets of dependent columns tie, and leaps then reorders the columns and overruns nvmax.",
+    known_difference=True,
+)
 STEP_ZERO_WEIGHTS = Tolerance(
     0.0,
     "step's table subtracts the rows of weight 0 from the residual degrees of freedom twice.",
@@ -56,6 +61,26 @@ def by_p_value(formula, data, scope, direction, test, enter=0.05, leave=0.05, **
 def check_subsets(against_r, python, dataset, **inputs):
     r = reference("subsets", python.__name__)
     against_r.side_by_side("regsubsets", dataset, r=r, python=python, inputs=inputs)
+
+
+def check_dependent_subsets(against_r, dataset, model, options):
+    """R confirms the fit of each of our subsets, and its exhaustive search finds none better."""
+    ours = regsubsets(**model, **options)
+    refit = reference("subsets", "refitted")
+    unexplained = np.atleast_1d(refit(**model, which=ours.which.to_numpy()))
+    if options["method"] == "exhaustive":
+        theirs = reference("subsets", "subsets")(**model, **options)["which"]
+        found = np.atleast_1d(refit(**model, which=np.atleast_2d(theirs)))[: len(unexplained)]
+        unexplained[: len(found)] = np.minimum(unexplained[: len(found)], found)
+    labels = {"method": "regsubsets", "dataset": dataset, "tolerance": DEPENDENT_COLUMNS}
+    against_r.compare("rsq", python=ours.rsq, r=1 - unexplained, **labels)
+
+
+@pytest.mark.filterwarnings("ignore:.*linear dependencies")
+@pytest.mark.parametrize("method", METHODS)
+def test_dependent_columns(against_r, method):
+    model = {"formula": "chol ~ age + bp + I(age + bp) + cp + sex", "data": heart()["data"]}
+    check_dependent_subsets(against_r, "factors", model, {"method": method, "nvmax": 4})
 
 
 @pytest.mark.parametrize("method", METHODS)

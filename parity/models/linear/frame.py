@@ -95,6 +95,8 @@ def model_frame(
     data: pd.DataFrame,
     weights: Any = None,
     contrasts: Mapping[str, str] | None = None,
+    *,
+    drop_unused_levels: bool = True,
 ) -> ModelFrame:
     """Compute the variables on all rows, drop incomplete rows, then drop unused factor levels."""
     names = _column_names(data)
@@ -123,7 +125,9 @@ def model_frame(
     rows = slice(None) if complete.all() else complete
     index = data.index[rows]
     for label, variable in variables.items():
-        variables[label] = replace(variable, values=variable.values[rows]).without_unused_levels()
+        variables[label] = replace(variable, values=variable.values[rows])
+        if drop_unused_levels:
+            variables[label] = variables[label].without_unused_levels()
         if not isinstance(nodes.get(label), Name) and np.isinf(variables[label].values).any():
             row = index[np.argwhere(np.isinf(variables[label].values))[0, 0]]
             raise ValueError(f"{label} is infinite in row {row}")

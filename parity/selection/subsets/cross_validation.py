@@ -63,7 +63,7 @@ def cv_regsubsets(
 
     `options` are those of `regsubsets`, except for weights.
     """
-    frame, search = model_frame(formula, data), Search(**options)
+    frame, search = model_frame(formula, data, drop_unused_levels=False), Search(**options)
     x, y = frame.design.x, frame.numeric_response
     k = require_integer("k", k, low=2, high=len(y))
     on_all_rows = search.run(frame)

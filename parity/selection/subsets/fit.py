@@ -28,15 +28,15 @@ class Subsets:
     fits : list of LeastSquares
     full : LeastSquares
         The fit of all columns, from which Cp takes the error variance.
-    rank : int
-        That of the columns not forced out, which leaps counts as this fit's.
+    n_counted : int
+        The degrees of freedom that leaps charges that fit: every column not forced out.
     """
 
     frame: ModelFrame
     columns: list[Ints]
     fits: list[LeastSquares]
     full: LeastSquares
-    rank: int
+    n_counted: int
 
     @property
     def sizes(self) -> Ints:
@@ -67,7 +67,7 @@ class Subsets:
     @property
     def cp(self) -> Floats:
         """Mallows's Cp; NaN if all columns together leave no degree of freedom."""
-        variance = self.full.rss / ((self._n_rows - self.rank) or np.nan)
+        variance = self.full.rss / (max(self._n_rows - self.n_counted, 0) or np.nan)
         with np.errstate(all="ignore"):
             return self.rss / variance - self._n_rows + 2 * self._n_coefficients
 
@@ -156,7 +156,7 @@ def regsubsets(
     really_big : bool
         Must be set for an exhaustive search of more than 50 columns, which can take very long.
     """
-    frame = model_frame(formula, data, weights)
+    frame = model_frame(formula, data, weights, drop_unused_levels=False)
     search = Search(method, nvmax, nbest, force_in, force_out, really_big)
     return search.run(frame)
 
@@ -199,7 +199,7 @@ class Search:
         chosen = self._choose(rest, ALIAS_TOLERANCE * np.linalg.norm(x[:, free], axis=0), n_sizes)
         columns = [np.sort([*forced, *free[subset]]) for subset in chosen]
         fits = [least_squares(x[:, subset], y) for subset in columns]
-        return Subsets(frame, columns, fits, least_squares(x, y), rank)
+        return Subsets(frame, columns, fits, least_squares(x, y), ordered.shape[1])
 
     def _choose(self, matrix: Floats, negligible: Floats, n_sizes: int) -> list[Ints]:
         n_best = require_integer("nbest", self.nbest, low=1)
