@@ -8,6 +8,7 @@ from parity.models.glmnet.state import (
     N_ACTIVE,
     N_ELIGIBLE,
     N_SWEEPS,
+    OUT_OF_SWEEPS,
     Columns,
     Problem,
     Quadratic,
@@ -38,7 +39,8 @@ def descend(
         columns.counts[N_SWEEPS] += 1
         columns.counts[HAS_SWEPT_ACTIVE] |= only_active
         quiet = largest < problem.threshold
-        if (quiet and not only_active) or (not quiet and has_failed(problem, columns)):
+        columns.counts[OUT_OF_SWEEPS] = not quiet and columns.counts[N_SWEEPS] > problem.max_sweeps
+        if (quiet and not only_active) or has_failed(problem, columns):
             return fall
         only_active = not quiet
 
@@ -47,7 +49,7 @@ def descend(
 def has_failed(problem: Problem, columns: Columns) -> bool:
     """Whether ``maxit`` or ``pmax`` is exceeded."""
     counts = columns.counts
-    return counts[N_SWEEPS] > problem.max_sweeps or counts[N_ACTIVE] > problem.max_active
+    return counts[OUT_OF_SWEEPS] > 0 or counts[N_ACTIVE] > problem.max_active
 
 
 @bare_kernel

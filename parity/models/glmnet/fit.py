@@ -15,6 +15,7 @@ from parity.models.glmnet.state import (
     GAUSSIAN,
     MULTINOMIAL,
     N_SWEEPS,
+    OUT_OF_SWEEPS,
     Columns,
     Model,
     Problem,
@@ -152,21 +153,19 @@ def _trace(problem: Problem, response: _Response, options: PathOptions) -> tuple
     columns = no_columns(width - 1)
     if not problem.screens:
         columns.is_eligible[:] = problem.usable
-    beta = np.zeros((len(problem.y), width))
-    beta[:, -1] = response.null_intercepts
-    model = Model(beta, np.empty(width), np.empty(problem.y.shape), np.empty(n), np.empty(n))
+    model = _null_model(problem, response.null_intercepts)
     if options.lambdas is None:
         ratio = options.lambda_min_ratio
         ratio = (0.01 if n < width - 1 else 1e-4) if ratio is None else max(ratio, _SMALLEST_RATIO)
         lambdas, decay = np.empty(options.nlambda), ratio ** (1 / max(options.nlambda - 1, 1))
     else:
         lambdas, decay = options.lambdas / response.scale, 0.0
-    trace = Trace(lambdas, np.empty((len(lambdas), *beta.shape)), np.empty(len(lambdas)))
+    trace = Trace(lambdas, np.empty((len(lambdas), *model.beta.shape)), np.empty(len(lambdas)))
     # Against a limit of 0 the path can stall and then move on.
     can_stall = not (options.lower_limits.all() and options.upper_limits.all())
     smallest_rise = 0.0 if can_stall else _SMALLEST_RISE
     quadratic = _least_squares(problem)
-    for start, stop in batches(len(lambdas), 5 * n * beta.size):
+    for start, stop in batches(len(lambdas), 5 * n * model.beta.size):
         length, ended = extend_path(
             problem, columns, quadratic, model, trace, decay, smallest_rise, start, stop
         )
@@ -174,6 +173,16 @@ def _trace(problem: Problem, response: _Response, options: PathOptions) -> tuple
             break
     _report_failure(problem, columns, length)
     return Trace(*(part[:length] for part in trace)), int(columns.counts[N_SWEEPS])
+
+
+def _null_model(problem: Problem, intercepts: Floats) -> Model:
+    width, n = problem.x.shape
+    beta = np.zeros((len(intercepts), width))
+    beta[:, -1] = intercepts
+    # The first weighing turns the binomial's η into probabilities.
+    start = np.exp(intercepts) if problem.family == MULTINOMIAL else intercepts
+    fitted = np.repeat(start[:, None], n, axis=1)
+    return Model(beta, np.empty(width), fitted, np.full(n, start.sum()), np.empty(n))
 
 
 def _least_squares(problem: Problem) -> Quadratic:
@@ -198,7 +207,7 @@ def _least_squares(problem: Problem) -> Quadratic:
 
 
 def _report_failure(problem: Problem, columns: Columns, length: int) -> None:
-    if columns.counts[N_SWEEPS] > problem.max_sweeps:
+    if columns.counts[OUT_OF_SWEEPS]:
         cause = f"no convergence within maxit={problem.max_sweeps} sweeps"
     elif columns.is_active.sum() > problem.max_active:
         cause = f"more than pmax={problem.max_active} columns have entered"

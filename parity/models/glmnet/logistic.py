@@ -23,13 +23,18 @@ from parity.models.glmnet.vectors import (
     weighted_dot,
 )
 from parity.rcore.arrays import Floats
+from parity.rcore.jit import kernel
 
 #: ``glmnet.control()$pmin``: probabilities nearer than this to 0 or 1 count as 0 or 1.
 SMALLEST_PROBABILITY = 1e-9
 #: Working weights that sum to no more than this leave nothing to fit.
 SATURATED = SMALLEST_PROBABILITY * (1 - SMALLEST_PROBABILITY**2)
-_LARGEST_LOGIT = math.log(1 / SMALLEST_PROBABILITY - 1)
+_LARGEST_ODDS = 1 / SMALLEST_PROBABILITY - 1
+_LARGEST_LOGIT = math.log(_LARGEST_ODDS)
 _LARGEST_EXPONENT = 250.0
+# A class probability that was held at a bound, give or take rounding.
+_AT_LOWER_BOUND = SMALLEST_PROBABILITY * (1 + SMALLEST_PROBABILITY)
+_AT_UPPER_BOUND = (1 - SMALLEST_PROBABILITY) ** 2
 
 
 @bare_kernel
@@ -66,9 +71,8 @@ def solve_multinomial(
             if has_failed(problem, columns):
                 return math.nan
             moved |= _has_moved(problem, columns, quadratic, model.beta[k], model.before)
-            refit_classes(problem, columns, model, k, k + 1)
-        _recentre(problem, columns, model.beta)
-        refit_classes(problem, columns, model, 0, len(model.beta))
+            _refit_class(problem, columns, model, k)
+        _recentre(problem, columns, model)
         if saturated:
             break
         if not moved:
@@ -134,7 +138,7 @@ def weigh_binomial(problem: Problem, quadratic: Quadratic, fitted: Floats) -> fl
     y, weights = problem.y[0], problem.weights
     for i in range(fitted.size):
         logit = fitted[i]
-        probability = 1 / (1 + exp(-max(-_LARGEST_EXPONENT, min(_LARGEST_EXPONENT, logit))))
+        probability = 1 / (1 + _bounded_exp(-logit))
         probability = 0.0 if logit < -_LARGEST_LOGIT else probability
         fitted[i] = 1.0 if logit > _LARGEST_LOGIT else probability
     return _weigh(y, weights, fitted, quadratic)
@@ -142,11 +146,11 @@ def weigh_binomial(problem: Problem, quadratic: Quadratic, fitted: Floats) -> fl
 
 @row_kernel
 def _weigh_class(problem: Problem, quadratic: Quadratic, model: Model, k: int) -> float:
-    fitted, totals, probabilities = model.fitted[k], model.totals, model.probabilities
+    fitted, totals, probabilities = model.fitted[k], model.totals, model.scratch
     for i in range(totals.size):
         probability = fitted[i] / totals[i]
-        probability = 0.0 if probability < SMALLEST_PROBABILITY else probability
-        probabilities[i] = 1.0 if probability > (1 - SMALLEST_PROBABILITY) ** 2 else probability
+        probability = 0.0 if probability < _AT_LOWER_BOUND else probability
+        probabilities[i] = 1.0 if probability > _AT_UPPER_BOUND else probability
     return _weigh(problem.y[k], problem.weights, probabilities, quadratic)
 
 
@@ -162,18 +166,20 @@ def _weigh(y: Floats, weights: Floats, probabilities: Floats, quadratic: Quadrat
     return total
 
 
-@bare_kernel
-def refit_classes(problem: Problem, columns: Columns, model: Model, start: int, stop: int) -> None:
-    """Recompute exp(η) for a range of classes, and its total over all classes."""
-    for k in range(start, stop):
-        fitted = model.fitted[k]
-        _linear_predictor(problem, columns, model.beta[k], fitted)
-        for i in range(fitted.size):
-            fitted[i] = exp(max(-_LARGEST_EXPONENT, min(_LARGEST_EXPONENT, fitted[i])))
-    for i in range(model.totals.size):
-        model.totals[i] = 0.0
-    for k in range(len(model.beta)):
-        add_multiple(model.totals, 1.0, model.fitted[k])
+@row_kernel
+def _refit_class(problem: Problem, columns: Columns, model: Model, k: int) -> None:
+    """Recompute exp(η) for class k. Its odds against the rest are bounded as the binomial's are."""
+    fitted, totals, link = model.fitted[k], model.totals, model.scratch
+    _linear_predictor(problem, columns, model.beta[k], link)
+    for i in range(totals.size):
+        others = totals[i] - fitted[i]
+        fitted[i] = max(others / _LARGEST_ODDS, min(others * _LARGEST_ODDS, _bounded_exp(link[i])))
+        totals[i] = others + fitted[i]
+
+
+@kernel(_nrt=False, forceinline=True)
+def _bounded_exp(link: float) -> float:
+    return exp(max(-_LARGEST_EXPONENT, min(_LARGEST_EXPONENT, link)))
 
 
 @bare_kernel
@@ -189,8 +195,9 @@ def score_multinomial(
 
 
 @bare_kernel
-def _recentre(problem: Problem, columns: Columns, beta: Floats) -> None:
+def _recentre(problem: Problem, columns: Columns, model: Model) -> None:
     """Shift each column's coefficients together, which changes the penalty and not the fit."""
+    beta, shifts, factors = model.beta, model.before, model.scratch
     n_active = columns.counts[N_ACTIVE]
     for a in range(n_active + 1):
         j = columns.active[a] if a < n_active else beta.shape[1] - 1
@@ -200,6 +207,16 @@ def _recentre(problem: Problem, columns: Columns, beta: Floats) -> None:
             shift = max(value - problem.upper[j], min(value - problem.lower[j], shift))
         for k in range(values.size):
             values[k] -= shift
+        shifts[j] = shift
+    _linear_predictor(problem, columns, shifts, factors)
+    for i in range(factors.size):
+        factors[i] = _bounded_exp(-factors[i])
+        model.totals[i] = 0.0
+    for k in range(len(beta)):
+        fitted = model.fitted[k]
+        for i in range(factors.size):
+            fitted[i] *= factors[i]
+            model.totals[i] += fitted[i]
 
 
 @bare_kernel

@@ -11,7 +11,7 @@ from parity.rcore.arrays import Bools, Floats, Ints
 
 GAUSSIAN, BINOMIAL, MULTINOMIAL = range(3)
 #: Positions in `Columns.counts`.
-N_ELIGIBLE, N_ACTIVE, N_SWEEPS, LAST_SWEEPS, HAS_SWEPT_ACTIVE = range(5)
+N_ELIGIBLE, N_ACTIVE, N_SWEEPS, LAST_SWEEPS, HAS_SWEPT_ACTIVE, OUT_OF_SWEEPS = range(6)
 
 
 class Problem(NamedTuple):
@@ -67,15 +67,14 @@ class Model(NamedTuple):
     """The current solution, with a row per linear predictor.
 
     `fitted` holds the binomial's probabilities, or the multinomial's exp(η), whose sum over classes
-    is `totals`; `probabilities` are those of the class in hand. `before` is
-    where a Newton step began.
+    is `totals`. `before` is where a Newton step began, and `scratch` is room for a value per row.
     """
 
     beta: Floats
     before: Floats
     fitted: Floats
     totals: Floats
-    probabilities: Floats
+    scratch: Floats
 
 
 class Trace(NamedTuple):
@@ -93,5 +92,5 @@ def no_columns(n_columns: int) -> Columns:
         active=np.zeros(n_columns, np.int64),
         is_active=np.zeros(n_columns, bool),
         scores=np.zeros(n_columns),
-        counts=np.zeros(5, np.int64),
+        counts=np.zeros(6, np.int64),
     )

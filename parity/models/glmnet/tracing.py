@@ -4,7 +4,6 @@ from parity.models.glmnet.descent import admit, has_failed, score_by_rows
 from parity.models.glmnet.gaussian import score_gaussian, solve_gaussian
 from parity.models.glmnet.logistic import (
     SATURATED,
-    refit_classes,
     score_multinomial,
     solve_binomial,
     solve_multinomial,
@@ -96,12 +95,9 @@ def _score_null_model(
     if problem.family == GAUSSIAN:
         score_gaussian(problem, columns, quadratic)
     elif problem.family == BINOMIAL:
-        for i in range(model.fitted.shape[1]):
-            model.fitted[0, i] = model.beta[0, -1]
         weigh_binomial(problem, quadratic, model.fitted[0])
         score_by_rows(problem, columns, quadratic.residual, False)
     else:
-        refit_classes(problem, columns, model, 0, len(model.beta))
         score_multinomial(problem, columns, quadratic, model)
 
 
