@@ -54,6 +54,26 @@ salary_tree <- function() {
   )
 }
 
+selection <- function(seed) {
+  set.seed(seed)
+  noise <- matrix(rnorm(50 * 5000), 50)
+  labels <- rep_len(0:1, 50)
+  folds <- rep_len(1:5, 50)
+  most_correlated <- function(rows) sort(order(-abs(cor(noise[rows, ], labels[rows])))[1:100])
+  error <- function(choose) {
+    mistakes <- sapply(1:5, function(fold) {
+      train <- folds != fold
+      x <- noise[, choose(train)]
+      ridge <- glmnet::glmnet(x[train, ], labels[train], "binomial", alpha = 0, lambda = 1)
+      sum(predict(ridge, x[!train, ], type = "class") != labels[!train])
+    })
+    sum(mistakes) / 50
+  }
+  list(outside = error(function(rows) most_correlated(1:50)), inside = error(most_correlated))
+}
+
+odds <- function() list(odds = as.character(MASS::fractions(0.2 / (1 - 0.2))), e = exp(1))
+
 safest_share <- function(v) (v[2, 2] - v[1, 2]) / (v[1, 1] + v[2, 2] - 2 * v[1, 2])
 
 population <- function() list(share = safest_share(rbind(c(1, 0.5), c(0.5, 1.25))))

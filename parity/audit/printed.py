@@ -15,8 +15,8 @@ Value: TypeAlias = float | str | list[str]
 
 CENTRAL_SHARE = 0.95
 
-_COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_WORDS = {word: n for n, word in enumerate(_COUNTS, 1)} | {"first": 1, "second": 2, "third": 3}
+_COUNTS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_WORDS = {word: n for n, word in enumerate(_COUNTS)} | {"first": 1, "second": 2, "third": 3}
 #: How tables mark a coefficient that is exactly zero.
 _DROPPED = ("*", "(blank)")
 #: A ratio such as 21/25 may fall an ulp short of the decimal that it equals.

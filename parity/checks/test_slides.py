@@ -2,7 +2,7 @@
 
 import pytest
 
-from parity.audit.slides import RECIPES, SHOWN_SEED, slides_auditor
+from parity.audit.slides import RECIPES, SEEDED_RECIPES, SHOWN_SEED, slides_auditor
 from parity.checks.claims import check_claims, recipes_of
 from parity.datasets import read_table
 from parity.reference.bridge import reference
@@ -21,7 +21,7 @@ def test_claims(against_r, recipe):
                 **LABELS,
                 r=reference("slides", recipe),
                 python=RECIPES[recipe],
-                inputs={"seed": SHOWN_SEED} if recipe == "bootstrap" else {},
+                inputs={"seed": SHOWN_SEED} if recipe in SEEDED_RECIPES else {},
                 exact=["first cut", "second cut"],
             )
     finally:
