@@ -43,6 +43,8 @@ class REstimator(BaseEstimator):
         super().__init_subclass__(**keywords)
         if "__init__" in vars(cls):
             cls.__init__ = _refusing_other_options(cls.__init__)  # type: ignore[method-assign]
+        if "fit" in vars(cls):
+            cls.fit = _all_or_nothing(cls.fit)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -57,8 +59,6 @@ class REstimator(BaseEstimator):
         self.schema_, self.n_features_in_ = schema, values.shape[1]
         if isinstance(X, pd.DataFrame) and X.columns.tolist() == schema.names:
             self.feature_names_in_ = np.array(schema.names, dtype=object)
-        else:
-            vars(self).pop("feature_names_in_", None)
         return values
 
     def _fit_classes(self, y: Any, n_rows: int) -> Ints:
@@ -110,3 +110,24 @@ def _refusing_other_options(constructor: Callable[..., None]) -> Callable[..., N
         constructor(self, *values, **options)
 
     return checked
+
+
+def _all_or_nothing(fit: Callable[..., Any]) -> Callable[..., Any]:
+    """Keep a model from mixing two fits: a failed or interrupted fit leaves it unfitted."""
+
+    @wraps(fit)
+    def guarded(self: REstimator, *data: Any, **options: Any) -> Any:
+        _forget_fit(self)
+        try:
+            return fit(self, *data, **options)
+        except BaseException:
+            _forget_fit(self)
+            raise
+
+    return guarded
+
+
+def _forget_fit(estimator: REstimator) -> None:
+    fitted = [name for name in vars(estimator) if name.endswith("_") and not name.startswith("__")]
+    for name in fitted:
+        delattr(estimator, name)
