@@ -10,6 +10,7 @@ import pytest
 from parity.checks import mars_ill_posed as causes
 from parity.checks.mars import mars
 from parity.checks.mars_ill_posed import compare_or_explain
+from parity.checks.trials.test_earth import draw
 from parity.datasets import load_prostate
 from parity.reference.bridge import reference
 
@@ -55,6 +56,17 @@ def test_r_picks_either_of_two_equal_terms(against_r):
     by_choice = {in_r(x, y, nk=3)["dirs"][1].argmax(): (x, y) for x, y in cases}
     assert cause(against_r, "simulated", *by_choice[0], nk=3) is None
     assert cause(against_r, "simulated", *by_choice[1], nk=3) is causes.TIED_TERMS
+
+
+def test_r_searches_two_equal_parents_in_either_order(against_r):
+    """The case is rare; the random trials found this one."""
+    trial = draw(3301)
+    x, y = trial["x"], trial["y"]
+    options = {name: trial[name] for name in ("degree", "newvar.penalty")}
+    nudged = [x.assign(x1=x["x1"] * (1 + k * 2.0**-50)) for k in range(20)]
+    assert len({tuple(in_r(x, y, **options)["terms"]) for x in nudged}) > 1
+    assert len({tuple(mars(x, y, **options).dirs_.index) for x in nudged}) == 1
+    assert cause(against_r, "simulated", x, y, **options) in (None, causes.TIED_PARENTS)
 
 
 def test_separation_magnifies_rounding_in_the_refit(against_r):
