@@ -78,6 +78,8 @@ def publication_with(fields):
         ('printed = "0.80", value = "fit/a", exposed_by = ["Table 1/wrong"]', "not_reproduced"),
         ('printed = "0.50", value = "fit/noisy"', "within_seed_noise"),
         ('printed = "0.90", value = "fit/noisy"', "not_reproduced"),
+        ('printed = "0.60", value = "fit/b", instead = "fit/noisy"', "explained"),
+        ('printed = "0.55", value = "fit/b", instead = "fit/noisy"', "not_reproduced"),
         ('printed = "0.50", value = "fit/steady"', "reproduced"),
         ('printed = "0.60", value = "fit/few"', "not_reproduced"),
         ('printed = "0.50", value = "fit"', "unverifiable"),

@@ -39,10 +39,17 @@ class Computed:
     def often_gives(self, claim: Claim) -> bool:
         return len(self.over_seeds) >= FEWEST_SEEDS and is_typical(claim.printed, self.over_seeds)
 
+    def explains(self, claim: Claim) -> bool:
+        """A range that merely covers the printed value identifies nothing: a seed must give it."""
+        return self.always_gives(claim) or (self.often_gives(claim) and self.hits(claim) > 0)
+
+    def hits(self, claim: Claim) -> int:
+        return sum(matches(claim.printed, value) for value in self.over_seeds)
+
     def describe(self, claim: Claim) -> str:
         if not self.over_seeds:
             return show(self.value)
-        hits = sum(matches(claim.printed, value) for value in self.over_seeds)
+        hits = self.hits(claim)
         if is_numeric(self.over_seeds):
             typical = "central 95% from {:.4g} to {:.4g}".format(*central_range(self.over_seeds))
         else:
@@ -113,10 +120,8 @@ class Auditor:
         if computed.always_gives(claim):
             return Judgement(claim, source, "reproduced", computed)
         # An identified computation says more than a range that happens to cover the value.
-        if claim.instead:
-            instead = self.look_up(claim.instead)
-            if instead.always_gives(claim) or instead.often_gives(claim):
-                return Judgement(claim, source, "explained", computed, instead)
+        if claim.instead and (instead := self.look_up(claim.instead)).explains(claim):
+            return Judgement(claim, source, "explained", computed, instead)
         if claim.exposed_by and all(map(self._holds, claim.exposed_by)):
             return Judgement(claim, source, "explained", computed)
         verdict = "within_seed_noise" if computed.often_gives(claim) else "not_reproduced"

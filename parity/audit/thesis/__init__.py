@@ -1,0 +1,1 @@
+"""The thesis rerun: its recipes, their spread over seeds, and what its conclusions are worth."""
