@@ -21,7 +21,7 @@ test-r: env  ## The bridge, the plugin, the study in R, and planted faults
 	$(PYTEST) tests/with_r/ -n $(JOBS) --dist loadfile
 
 test-install: env  ## The wheel and a git URL, in new virtual environments
-	$(PYTEST) tests/install/
+	PARITY_PYTHONS="$$(command -v $(PYTHON)) $(CURDIR)/$(ENV)/bin/python" $(PYTEST) tests/install/ -n $(JOBS)
 
 test-bounds: env  ## Every kernel once more, compiled with bounds checks
 	NUMBA_BOUNDSCHECK=1 $(PYTEST) parity/checks/trials/ -n $(JOBS) --dist loadfile --parity-report reports/bounds

@@ -11,6 +11,8 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def examples(page):
+    if page.name == "plugin.md":  # Its examples need R: tests/with_r/ runs them.
+        return []
     return EXAMPLE.findall(page.read_text(encoding="utf-8"))
 
 

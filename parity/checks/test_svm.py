@@ -110,7 +110,8 @@ def test_kernlab_loses_digits_far_from_the_origin(against_r):
     inputs |= {"scaled": False, "kpar": {"sigma": 0.5}}
     check(against_r, ksvm_fit, "regression", inputs, {"decision_values": KERNLAB_CANCELLATION})
     moved = against_r.run(
-        "k <- function(x) kernlab::kernelMatrix(kernlab::rbfdot(0.5), x); max(abs(k(x) - k(x[, 1:2])))",
+        "k <- function(x) kernlab::kernelMatrix(kernlab::rbfdot(0.5), x)\n"
+        "max(abs(k(x) - k(x[, 1:2])))",
         x=x.to_numpy(),
     )
     assert 1e-8 < moved < KERNLAB_CANCELLATION.bound

@@ -64,7 +64,8 @@ class RFunction:
         """The function as written, with its comments."""
         return run(
             "defined <- new.env(); eval(parse(text = code, keep.source = TRUE), defined)\n"
-            'paste(name, "<-", paste(deparse(defined[[name]], control = "useSource"), collapse = "\\n"))',
+            'lines <- deparse(defined[[name]], control = "useSource")\n'
+            'paste(name, "<-", paste(lines, collapse = "\\n"))',
             code=self.source,
             name=self.name,
         )

@@ -21,7 +21,7 @@ CLOSE = Tolerance(1e-8, "Floats: the two sides may add the same terms in another
 
 MULTINOMIAL_LASSO = Tolerance(
     2e-7,
-    "The multinomial lasso is not identified: rounding moves R's own answer along a flat direction.",
+    "The multinomial lasso is not identified: rounding moves R's answer along a flat direction.",
 )
 H2O_IMPORTANCE = Tolerance(3e-7, "h2o computes its importances in single precision.")
 

@@ -47,7 +47,7 @@ def r_versions() -> dict[str, str | None]:
     """The versions of R and the reference packages. Starts R."""
     return bridge.run(
         """
-        found <- function(name) if (nzchar(system.file(package = name))) format(packageVersion(name))
+        found <- function(p) if (nzchar(system.file(package = p))) format(packageVersion(p))
         c(list(R = format(getRversion())), sapply(packages, found, simplify = FALSE))
         """,
         packages=[name for name in PINNED if name != "R"],

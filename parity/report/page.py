@@ -45,12 +45,16 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.filters |= {"number": _number, "count": "{:,}".format}
+    templates.filters |= {"number": _number, "count": "{:,}".format, "milliseconds": _milliseconds}
     return templates
 
 
 def _number(value: float | None, spec: str = ".3f") -> str:
     return "–" if value is None or math.isnan(value) else format(value, spec) if value else "0"
+
+
+def _milliseconds(seconds: float) -> str:
+    return f"{float(f'{seconds * 1e3:.3g}'):,g}"
 
 
 def _plain(value: Any) -> Any:

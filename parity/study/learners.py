@@ -150,7 +150,7 @@ def _by_caret(train: Train, x: pd.DataFrame, y: pd.Series, *options: str) -> Tun
     profile = train.results_[list(options)].assign(
         **{f"CV {train.metric_}": train.results_[train.metric_]}
     )
-    return Tuned(train, train.best_tune_, profile, train.var_imp(scale=False).mean(axis="columns"))
+    return Tuned(train, train.best_tune_, profile, train.var_imp().mean(axis="columns"))
 
 
 _CV = "10-fold cross-validation"

@@ -12,7 +12,7 @@ _LEAK_CORRELATION = 0.999
 
 
 def is_identifier(column: pd.Series) -> bool:
-    """Whether the column names the rows: by its name, as a counter, or as text that never repeats."""
+    """Whether the column names the rows: by its name, as a counter, or as unrepeated text."""
     values = column.dropna()
     distinct_share = values.nunique() / len(values)
     is_named = bool(_IDENTIFIER_NAME.search(str(column.name)))

@@ -9,6 +9,7 @@ from threadpoolctl import threadpool_limits
 from parity.reference import bridge
 from parity.reference.grading import FAILING, grade
 from parity.reference.tolerances import CLOSE
+from parity.report.benchmarks import write_benchmarks
 
 # A side is repeated until it has had this many seconds; its fastest run counts.
 BUDGET = 0.4
@@ -95,7 +96,19 @@ def race(benchmark, request):
     return run
 
 
-ROWS = pytest.StashKey()
+@pytest.fixture
+def other_rows(request):
+    """(measure, subject, value) for what is not a race: start-up, scaling and memory."""
+    return request.config.stash.setdefault(OTHER_ROWS, [])
+
+
+ROWS, OTHER_ROWS = pytest.StashKey(), pytest.StashKey()
+
+
+def pytest_sessionfinish(session):
+    if rows := session.config.stash.get(ROWS, []):
+        others = session.config.stash.get(OTHER_ROWS, [])
+        write_benchmarks(rows, others, session.config.rootpath / "reports")
 
 
 def pytest_terminal_summary(terminalreporter, config):

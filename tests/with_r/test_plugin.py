@@ -16,7 +16,8 @@ def test_slope(against_r):
     against_r.compare("coefficients", python=np.polyfit(DATA.x, DATA.y, 1)[::-1], r=r)
 
 def test_wrong(against_r):
-    against_r.compare("<script>sd</script>", python=DATA.x.std(ddof=0), r=against_r.run("sd(x)", x=DATA.x))
+    r = against_r.run("sd(x)", x=DATA.x)
+    against_r.compare("<script>sd</script>", python=DATA.x.std(ddof=0), r=r)
 
 def test_r_error(against_r):
     against_r.run("stop('singular fit')")
