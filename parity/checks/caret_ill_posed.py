@@ -10,13 +10,12 @@ from unittest.mock import patch
 import numpy as np
 import pandas as pd
 
-from parity import RRandom, Train
+from parity import EarthClassifier, EarthRegressor, RRandom, Train
 from parity.checks import mars_ill_posed
 from parity.checks.caret import compare_train, train_fit
 from parity.reference.bridge import reference
 from parity.reference.referee import Referee
 from parity.reference.tolerances import CLOSE, Tolerance
-from parity.selection.caret import preprocess
 from parity.selection.caret.methods import find_method
 
 
@@ -27,6 +26,10 @@ def known(reason):
 ONE_CLASS = known(
     "A resample's training rows hold one class, which Python then predicts. R's glm predicts the "
     "first level even if that is the absent one, and R's gbm can crash. The resamples must agree."
+)
+ABSENT_CLASS = known(
+    "A resample's training rows lack a class, and kernlab then gives the others the wrong labels. "
+    "Python keeps them right. The resamples must agree."
 )
 SEPARATED = known(
     "A logistic fit separates the classes, so its coefficients grow without limit and magnify "
@@ -43,10 +46,6 @@ PERFECT_FIT = known(
 ARBITRARY_COMPONENTS = known(
     "Two principal components have the same variance, or a component lies beyond the rank, so "
     "rounding sets R's directions. The resamples must agree."
-)
-TIED_SCORES = known(
-    "Rows have the same score on a principal component but for the rounding of a matrix product, "
-    "and a tree can cut between them. The resamples must agree."
 )
 ILL_POSED_MARS = known(
     "One of the earth fits is ill-posed by the criteria of earth's own checks. The resamples and "
@@ -87,23 +86,22 @@ def compare_or_explain(against_r, dataset, inputs, *, tolerances=None, **options
 
 def resampling_alone(inputs, options):
     """The inputs of a trivial model that has the same resamples."""
-    x = pd.DataFrame({"odd": np.arange(len(inputs["y"])) % 2 * 1.0})
+    x = pd.DataFrame(np.arange(len(inputs["y"]))[:, None] % [2.0, 3.0], columns=["a", "b"])
     names = ("y", "seed", "sample_kind", "resampling", "number", "repeats")
     shared = {name: value for name, value in (inputs | options).items() if name in names}
-    return shared | {"x": x, "new_x": x, "method": "glm", "importance": False}
+    method = "pls" if inputs["y"].dtype == "category" and inputs["y"].nunique() > 2 else "glm"
+    return shared | {"x": x, "new_x": x, "method": method, "importance": False}
 
 
 def explain(inputs, options, comparisons):
     """The cause of a difference and the results that must agree all the same, or two Nones."""
     method = options["method"]
     failed = {c["quantity"].split(".")[0] for c in comparisons if c["grade"] == "failed"}
-    fits, decompositions = watch(inputs, options)
-    if any(map(has_arbitrary_axes, decompositions)):
-        return ARBITRARY_COMPONENTS, RESAMPLES
-    if method in ("gbm", "rf") and decompositions and any(has_tied_scores(*fit) for fit in fits):
-        return TIED_SCORES, RESAMPLES
+    fits = watch(inputs, options)
     if method in ("pcr", "pls") and any(has_arbitrary_components(*fit) for fit in fits):
         return ARBITRARY_COMPONENTS, RESAMPLES
+    if method == "svmRadial" and has_resample_lacking_a_class(inputs, options):
+        return ABSENT_CLASS, RESAMPLES
     if method in ("glm", "pcr") and has_resample_of_one_class(inputs, options):
         return ONE_CLASS, RESAMPLES
     if method in ("glm", "pcr") and fits and fits[0][0].n_classes:
@@ -119,59 +117,56 @@ def explain(inputs, options, comparisons):
 
 
 def watch(inputs, options):
-    """Run Python's side again, keeping the rows and the model of each fit, and each PCA."""
+    """Run Python's side again, keeping the rows and the model of each fit."""
     method = find_method(options["method"])
     method = type(method.for_classes() if inputs["y"].dtype == "category" else method)
-    fits, decompositions = [], []
+    fits = []
 
     def fit(self, rows, *rest, original=method.fit):
         fits.append((rows, original(self, rows, *rest)))
         return fits[-1][1]
 
-    def rotation(self, standardised, schema, original=preprocess.Recipe._rotation):
-        axes = original(self, standardised, schema)
-        decompositions.append((np.linalg.svd(standardised, compute_uv=False), axes.shape[1]))
-        return axes
+    def prune(self, nprune, original=EarthClassifier.prune):
+        fits.append((fits[-1][0], original(self, nprune)))
+        return fits[-1][1]
 
     with (
         patch.object(method, "fit", fit),
-        patch.object(preprocess.Recipe, "_rotation", rotation),
+        patch.object(EarthClassifier, "prune", prune),
+        patch.object(EarthRegressor, "prune", prune),
         suppress(ValueError),
     ):
         train_fit(**inputs, **options)
-    return fits, decompositions
+    return fits
+
+
+def classes_per_resample(inputs, options):
+    y = inputs["y"]
+    if y.dtype != "category":
+        return []
+    given = resampling_alone(inputs, options)
+    names = ("method", "resampling", "number", "repeats")
+    stream = RRandom(given["seed"], given.get("sample_kind", "Rejection"))
+    train = Train(**{name: given[name] for name in names if name in given}, random_state=stream)
+    return [y.iloc[rows].nunique() for rows in train.fit(given["x"], y).index_]
 
 
 def has_resample_of_one_class(inputs, options):
-    y = pd.Series(inputs["y"])
-    if y.dtype != "category":
-        return False
-    given = resampling_alone(inputs, options)
-    scheme = {name: given[name] for name in ("resampling", "number", "repeats") if name in given}
-    stream = RRandom(given["seed"], given.get("sample_kind", "Rejection"))
-    folds = Train(method="glm", **scheme, random_state=stream).fit(given["x"], y).index_
-    return any(y.iloc[rows].nunique() == 1 for rows in folds)
+    return 1 in classes_per_resample(inputs, options)
 
 
-def has_arbitrary_axes(decomposition):
-    """Whether a kept singular value ties with the next one, or with 0."""
-    singular_values, n_kept = decomposition
-    gaps = -np.diff(np.append(singular_values, 0))[:n_kept]
-    return gaps.min() < TIE * singular_values[0]
+def has_resample_lacking_a_class(inputs, options):
+    return any(1 < count < inputs["y"].nunique() for count in classes_per_resample(inputs, options))
 
 
 def has_arbitrary_components(rows, model):
     if hasattr(model, "pca_"):
-        return has_arbitrary_axes((model.pca_.sdev, model.ncomp))
+        # A component that ties with the next one, or with 0.
+        gaps = -np.diff(np.append(model.pca_.sdev, 0))[: model.ncomp]
+        return gaps.min() < TIE * model.pca_.sdev[0]
     # For PLS, a component that has nothing left to explain.
     explained = model.fit_.y_variance.sum(axis=0)
     return explained.min() < TIE**2 * explained.sum()
-
-
-def has_tied_scores(rows, model):
-    scores = rows.values[:, [name.startswith("PC") for name in rows.schema.names]]
-    gaps = np.diff(np.sort(scores, axis=0), axis=0)
-    return (gaps < 1e-12).any()
 
 
 def separates(rows, model):

@@ -26,6 +26,16 @@ def test_one_class(against_r):
     assert explained(against_r, NUMBERS, y, method="gbm") is causes.ONE_CLASS
 
 
+def test_absent_class(against_r):
+    code = """
+    fit <- kernlab::ksvm(as.matrix(iris[51:150, 1:4]), iris$Species[51:150])
+    "setosa" %in% kernlab::predict(fit, as.matrix(iris[51:150, 1:4]))
+    """
+    assert against_r.run(code)  # Although it never saw a setosa.
+    y = pd.Categorical(["first", *np.where(NUMBERS["a"][1:] > 0, "high", "low")])
+    assert explained(against_r, NUMBERS, y, method="svmRadial") is causes.ABSENT_CLASS
+
+
 def test_arbitrary_components(against_r):
     # The indicators of equally frequent levels have equal eigenvalues.
     x = pd.DataFrame({"level": pd.Categorical(np.arange(40) % 8), "a": NUMBERS["a"]})
@@ -35,7 +45,9 @@ def test_arbitrary_components(against_r):
     max(abs(axes(1:40) - axes(40:1)))
     """
     assert against_r.run(code, x=x) > 0.1
-    found = explained(against_r, x, NUMBERS["b"], method="glmnet", pre_process=["pca"])
+    # preProcess is followed to the bit, so even its arbitrary directions are R's.
+    assert explained(against_r, x, NUMBERS["b"], method="glmnet", pre_process=["pca"]) is None
+    found = explained(against_r, x, NUMBERS["b"], method="pcr", tune_length=5, importance=False)
     assert found is causes.ARBITRARY_COMPONENTS
 
 

@@ -3,10 +3,11 @@
 import numpy as np
 import pytest
 from sklearn.cross_decomposition import PLSRegression
+from threadpoolctl import threadpool_limits
 
 from parity import PlsRegressor, Train
 from parity.checks.splits import thesis_split
-from tests.benchmarks.inputs import FACTORS, SMALL, TALL, WIDE, data
+from tests.benchmarks.inputs import FACTORS, SMALL, TALL, WIDE, data, simulated
 
 STANDARDISE = ["zv", "center", "scale"]
 RECIPES = {
@@ -85,3 +86,13 @@ def test_plsr(race, size):
         agree=(lambda fit: fit.coef_, "as.vector(coef(fit))"),
         peers={} if size == FACTORS else {"scikit-learn": lambda: peer.fit(x, y)},
     )
+
+
+@pytest.mark.benchmark(group="train on one core and on two")
+@pytest.mark.parametrize("n_jobs", [1, 2])
+def test_cores(benchmark, n_jobs):
+    x, _, y = simulated(5_000, 30)
+    train = Train(method="glmnet", pre_process=STANDARDISE, n_jobs=n_jobs, random_state=123)
+    with threadpool_limits(1):
+        benchmark.pedantic(train.fit, (x, y), rounds=2, warmup_rounds=1)
+    assert train.best_score_ > 0.7

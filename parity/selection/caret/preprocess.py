@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from scipy import linalg
+from scipy.linalg.blas import dgemm
 
-from parity.models.pcr.components import decompose
 from parity.rcore.arrays import Bools, Floats, Ints
 from parity.rcore.frame import Column, Schema
 from parity.rcore.options import require_choice, require_integer, require_number
-from parity.rcore.sums import r_mean, r_sd
+from parity.rcore.sums import r_mean, r_scale, r_sd
 from parity.selection.caret.rows import Rows
 
 STEPS = ("zv", "nzv", "center", "scale", "range", "pca")
@@ -47,7 +48,8 @@ class PreProcess:
         result /= self.scales
         if self.rotation is None:
             return result
-        return np.hstack([result[:, ~self.numeric], result[:, self.numeric] @ self.rotation])
+        scores = dgemm(1.0, np.asfortranarray(result[:, self.numeric]), self.rotation)
+        return np.hstack([result[:, ~self.numeric], scores])
 
 
 @dataclass(frozen=True)
@@ -114,10 +116,15 @@ class Recipe:
     def _rotation(self, standardised: Floats, schema: Schema) -> Floats:
         if np.isnan(standardised).any():
             raise ValueError("pre_process 'pca' does not accept missing values")
-        components = decompose(standardised, schema, scale=True)
-        variances = components.sdev**2
+        # R's own arithmetic, bit for bit: the signs of the axes hang on it, and trees on those.
+        centres, scales = r_scale(standardised)
+        if not scales.all():
+            name = schema.names[scales.argmin()]
+            raise ValueError(f"pre_process 'pca' cannot scale the constant {name!r}; add 'zv'")
+        _, lengths, axes = linalg.svd((standardised - centres) / scales, full_matrices=False)
+        variances = lengths**2
         enough = np.argmax(np.cumsum(variances / variances.sum()) > self.thresh) + 1
-        return components.axes[:, : self.pca_comp or max(2, int(enough))]
+        return np.asfortranarray(axes[: self.pca_comp or max(2, int(enough))].T)
 
 
 def read_recipe(steps: str | Sequence[str] | None, options: Mapping[str, Any] | None) -> Recipe:
