@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from parity.models.glmnet.options import PathOptions
-from parity.models.glmnet.vectors import dot, row_kernel, weighted_dot
+from parity.models.glmnet.vectors import aligned, dot, row_kernel, weighted_dot
 from parity.rcore.arrays import Bools, Floats, Ints
 
 
@@ -22,7 +22,7 @@ class Design:
 def standardise(columns: Floats, rows: Ints, weights: Floats, options: PathOptions) -> Design:
     """Centre and scale `columns[:, rows]` by moments under `weights`, which sum to 1."""
     p = len(columns)
-    design = Design(np.empty((p + 1, len(rows))), np.zeros(p), np.ones(p), ~options.excluded)
+    design = Design(aligned(p + 1, len(rows)), np.zeros(p), np.ones(p), ~options.excluded)
     design.x[p] = 1
     _fill(
         columns,

@@ -24,6 +24,7 @@ from parity.models.glmnet.state import (
     no_columns,
 )
 from parity.models.glmnet.tracing import extend_path
+from parity.models.glmnet.vectors import aligned, padded
 from parity.rcore.arrays import Array, Floats, Ints
 from parity.rcore.work import batches
 
@@ -63,17 +64,20 @@ class _Response:
 def fit_path(data: Data, options: PathOptions, rows: Ints | None = None) -> Path:
     """R's ``glmnet`` on `rows` of the data, by default all."""
     rows = np.arange(len(data.y)) if rows is None else rows
+    _require_variation(data, rows, options.intercept)
     total_weight = data.weights[rows].sum()
-    if total_weight == 0:
-        raise ValueError("every training row has a weight of zero")
-    weights = data.weights[rows] / total_weight
+    ratio = options.lambda_min_ratio
+    if ratio is None:
+        ratio = 0.01 if len(rows) < len(data.columns) else 1e-4
+    # The extra rows weigh nothing.
+    weights, rows = padded(data.weights[rows] / total_weight, 0), padded(rows, rows[0])
     if data.family == GAUSSIAN:
         response = _scale_numbers(data.y[rows], weights, options.intercept)
     else:
         response = _indicate_classes(data.y[rows], data.labels, weights, options.intercept)
     design = standardise(data.columns, rows, weights, options)
     problem = _pose(data.family, design, response, weights, options)
-    trace, n_passes = _trace(problem, response, options)
+    trace, n_passes = _trace(problem, response, options, max(ratio, _SMALLEST_RATIO))
 
     slopes = trace.beta[:, :, :-1] * (response.scale / design.scales)
     intercepts = trace.beta[:, :, -1] + response.centre - slopes @ design.centres
@@ -92,10 +96,24 @@ def fit_path(data: Data, options: PathOptions, rows: Ints | None = None) -> Path
     )
 
 
+def _require_variation(data: Data, rows: Ints, intercept: bool) -> None:
+    y = data.y[rows]
+    counted = y[data.weights[rows] > 0]
+    if len(counted) == 0:
+        raise ValueError("every training row has a weight of zero")
+    if data.family == GAUSSIAN:
+        if (counted == (counted[0] if intercept else 0)).all():
+            raise ValueError(f"y is constant over the {len(y)} sample(s), and cannot be scaled")
+        return
+    counts = np.bincount(y, minlength=len(data.labels))
+    if counts.min() < 2:
+        raise ValueError(
+            f"class {data.labels[counts.argmin()]!r} has {counts.min()} training row(s); "
+            "glmnet needs at least 2 in each class"
+        )
+
+
 def _scale_numbers(y: Floats, weights: Floats, intercept: bool) -> _Response:
-    counted = y[weights > 0]
-    if (counted == (counted[0] if intercept else 0)).all():
-        raise ValueError(f"y is constant over the {len(y)} sample(s), so it cannot be standardised")
     centre = float(weights @ y) if intercept else 0.0
     variance = float(weights @ (y - centre) ** 2)
     scale = np.sqrt(variance)
@@ -105,12 +123,6 @@ def _scale_numbers(y: Floats, weights: Floats, intercept: bool) -> _Response:
 def _indicate_classes(
     codes: Ints, labels: tuple[str, ...], weights: Floats, intercept: bool
 ) -> _Response:
-    counts = np.bincount(codes, minlength=len(labels))
-    if counts.min() < 2:
-        raise ValueError(
-            f"class {labels[counts.argmin()]!r} has {counts.min()} training row(s); "
-            "glmnet needs at least 2 in each class"
-        )
     indicators = (codes == np.arange(len(labels))[:, None]).astype(float)
     shares = indicators @ weights
     if shares.min() <= SMALLEST_PROBABILITY:
@@ -147,7 +159,9 @@ def _pose(
     )
 
 
-def _trace(problem: Problem, response: _Response, options: PathOptions) -> tuple[Trace, int]:
+def _trace(
+    problem: Problem, response: _Response, options: PathOptions, ratio: float
+) -> tuple[Trace, int]:
     """The path in standard units, and the number of sweeps that it took."""
     width, n = problem.x.shape
     columns = no_columns(width - 1)
@@ -155,8 +169,6 @@ def _trace(problem: Problem, response: _Response, options: PathOptions) -> tuple
         columns.is_eligible[:] = problem.usable
     model = _null_model(problem, response.null_intercepts)
     if options.lambdas is None:
-        ratio = options.lambda_min_ratio
-        ratio = (0.01 if n < width - 1 else 1e-4) if ratio is None else max(ratio, _SMALLEST_RATIO)
         lambdas, decay = np.empty(options.nlambda), ratio ** (1 / max(options.nlambda - 1, 1))
     else:
         lambdas, decay = options.lambdas / response.scale, 0.0
@@ -181,8 +193,9 @@ def _null_model(problem: Problem, intercepts: Floats) -> Model:
     beta[:, -1] = intercepts
     # The first weighing turns the binomial's η into probabilities.
     start = np.exp(intercepts) if problem.family == MULTINOMIAL else intercepts
-    fitted = np.repeat(start[:, None], n, axis=1)
-    return Model(beta, np.empty(width), fitted, np.full(n, start.sum()), np.empty(n))
+    model = Model(beta, np.empty(width), aligned(len(beta), n), aligned(n), aligned(n))
+    model.fitted[:], model.totals[:] = start[:, None], start.sum()
+    return model
 
 
 def _least_squares(problem: Problem) -> Quadratic:
@@ -193,13 +206,14 @@ def _least_squares(problem: Problem) -> Quadratic:
     if problem.family != GAUSSIAN:
         size = min(width, _LARGEST_NEWTON_GRAM)
         gram = np.empty((size, size))
-        return Quadratic(np.empty(n), np.empty(n), np.empty(width), gram, np.empty(size), slots)
-    residual = weights * problem.y[0]
+        return Quadratic(aligned(n), aligned(n), np.empty(width), gram, np.empty(size), slots)
+    residual = np.multiply(weights, problem.y[0], out=aligned(n))
     if problem.screens and width > n:
         curvature = np.einsum("ji,ji,i->j", x, x, weights)
         return Quadratic(weights, residual, curvature, np.empty((0, 0)), np.empty(0), slots)
-    if (weights == weights[0]).all():
-        gram = weights[0] * (x @ x.T)
+    n_counted = np.count_nonzero(weights)
+    if (weights[:n_counted] == weights.max()).all():
+        gram = weights[0] * (x[:, :n_counted] @ x[:, :n_counted].T)
     else:
         rooted = x * np.sqrt(weights)
         gram = rooted @ rooted.T

@@ -8,12 +8,14 @@ from parity.models.glmnet.state import (
     N_ACTIVE,
     N_ELIGIBLE,
     N_SWEEPS,
+    OUT_OF_SWEEPS,
     Columns,
     Model,
     Problem,
     Quadratic,
 )
 from parity.models.glmnet.vectors import (
+    add_four,
     add_multiple,
     bare_kernel,
     dot,
@@ -91,8 +93,8 @@ def _newton_step(
     for j in range(beta.size):
         model.before[j] = beta[j]
     n_eligible = counts[N_ELIGIBLE]
-    # Cross-products cost a pass per pair of columns, and rows about two per column and sweep.
-    by_rows = n_eligible >= len(quadratic.gram) or n_eligible > 6 * counts[LAST_SWEEPS]
+    # Cross-products cost a pass per pair of columns, and rows a longer one per column and sweep.
+    by_rows = n_eligible >= len(quadratic.gram) or n_eligible > 3 * counts[LAST_SWEEPS]
     for a in range(n_eligible + 1):
         j = columns.eligible[a] if a < n_eligible else len(x) - 1
         quadratic.curvature[j] = weighted_dot(quadratic.weights, x[j], x[j])
@@ -107,6 +109,7 @@ def _newton_step(
     sweeps_before = counts[N_SWEEPS]
     descend(problem, columns, quadratic, beta, penalty, 0 if by_rows else n_eligible + 1, False)
     counts[LAST_SWEEPS] = counts[N_SWEEPS] - sweeps_before
+    counts[OUT_OF_SWEEPS] = counts[N_SWEEPS] > problem.max_sweeps
 
 
 @bare_kernel
@@ -126,10 +129,13 @@ def _linear_predictor(problem: Problem, columns: Columns, beta: Floats, out: Flo
     intercept = beta[-1]
     for i in range(out.size):
         out[i] = intercept
-    for a in range(columns.counts[N_ACTIVE]):
-        j = columns.active[a]
-        if beta[j]:
-            add_multiple(out, beta[j], problem.x[j])
+    x, active, n_active = problem.x, columns.active, columns.counts[N_ACTIVE]
+    # Four columns a pass spare three in four of the loads and stores of `out`.
+    for a in range(0, n_active - 3, 4):
+        j, k, m, n = active[a], active[a + 1], active[a + 2], active[a + 3]
+        add_four(out, (beta[j], beta[k], beta[m], beta[n]), (x[j], x[k], x[m], x[n]))
+    for a in range(n_active - n_active % 4, n_active):
+        add_multiple(out, beta[active[a]], x[active[a]])
 
 
 @row_kernel

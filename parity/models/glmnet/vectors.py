@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from parity.rcore.arrays import Floats
+from parity.rcore.arrays import Array, Floats
 from parity.rcore.jit import kernel
 
 # Kernels that allocate nothing need no reference counts, which would cost more than a short pass.
@@ -13,12 +13,28 @@ bare_kernel = kernel(_nrt=False)
 row_kernel = kernel(_nrt=False, fastmath={"reassoc", "contract"})
 _scalar_kernel = kernel(_nrt=False, fastmath={"contract"}, forceinline=True)
 
+_BLOCK, _CACHE_LINE = 32, 64
 # ln 2 in two parts, the first short enough for its multiples to be exact.
 _LN2_HIGH, _LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10
 _EXP_SERIES = tuple(1 / math.factorial(k) for k in range(13, -1, -1))
 _ATANH_SERIES = tuple(1 / k for k in range(21, 0, -2))
 _MANTISSA_BITS, _EXPONENT_BIAS = 52, 1023
 _SQRT_HALF_BITS = int(np.float64(math.sqrt(0.5)).view(np.int64))
+
+
+def padded(values: Array, filler: float) -> Array:
+    """`values`, lengthened so that a pass over them is whole SIMD blocks with no scalar tail."""
+    result = aligned(len(values) + -len(values) % _BLOCK).view(values.dtype)
+    result[: len(values)], result[len(values) :] = values, filler
+    return result
+
+
+def aligned(*shape: int) -> Floats:
+    """``np.empty(shape)`` starting on a cache line, so that no SIMD load straddles two."""
+    size = math.prod(shape)
+    room = np.empty(size + _CACHE_LINE // 8)
+    start = -room.ctypes.data % _CACHE_LINE // 8
+    return room[start : start + size].reshape(shape)
 
 
 @_scalar_kernel
@@ -65,6 +81,13 @@ def weighted_dot(weights: Floats, a: Floats, b: Floats) -> float:
 def add_multiple(target: Floats, multiple: float, source: Floats) -> None:
     for i in range(target.size):
         target[i] += multiple * source[i]
+
+
+@row_kernel
+def add_four(target: Floats, multiples: tuple[float, ...], sources: tuple[Floats, ...]) -> None:
+    (a, b, c, d), (u, v, w, x) = multiples, sources
+    for i in range(target.size):
+        target[i] += a * u[i] + b * v[i] + c * w[i] + d * x[i]
 
 
 @row_kernel
