@@ -12,6 +12,15 @@ subsets <- function(formula, data, weights = NULL, force_in = NULL, force_out = 
   c(list(which = s$which[, columns]), s[c("rss", "rsq", "adjr2", "cp", "bic")])
 }
 
+# FALSE if columns are dependent, if together they fit perfectly, or if two best subsets tie.
+is_determined <- function(formula, data, weights = NULL, ...) {
+  x <- model.matrix(as.formula(formula), data)
+  full <- lm(as.formula(formula), data)
+  if (full$rank < ncol(x) || deviance(full) < 1e-16 * sum(fitted(full)^2)) return(FALSE)
+  rss <- subsets(formula, data, weights, nbest = 2, ...)$rss
+  all(abs(diff(rss)) > 1e-10 * rss[-1])
+}
+
 # The residual sum of squares of each row of `which`, as a share of the total.
 refitted <- function(formula, data, which, weights = NULL) {
   frame <- do.call(model.frame, list(as.formula(formula), data, weights = weights))

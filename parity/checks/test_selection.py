@@ -12,9 +12,9 @@ from parity.reference.tolerances import Tolerance
 from parity.selection.subsets import cv_regsubsets
 
 METHODS = ["exhaustive", "forward", "backward"]
-DEPENDENT_COLUMNS = Tolerance(
+TIED_SUBSETS = Tolerance(
     1e-8,
-    "Subsets of dependent columns tie, and leaps then reorders the columns and overruns nvmax.",
+    "Rounding breaks ties between subsets; on dependent columns leaps also overruns nvmax.",
     known_difference=True,
 )
 STEP_ZERO_WEIGHTS = Tolerance(
@@ -63,7 +63,7 @@ def check_subsets(against_r, python, dataset, **inputs):
     against_r.side_by_side("regsubsets", dataset, r=r, python=python, inputs=inputs)
 
 
-def check_dependent_subsets(against_r, dataset, model, options):
+def check_tied_subsets(against_r, dataset, model, options):
     """R confirms the fit of each of our subsets, and its exhaustive search finds none better."""
     ours = regsubsets(**model, **options)
     refit = reference("subsets", "refitted")
@@ -72,7 +72,7 @@ def check_dependent_subsets(against_r, dataset, model, options):
         theirs = reference("subsets", "subsets")(**model, **options)["which"]
         found = np.atleast_1d(refit(**model, which=np.atleast_2d(theirs)))[: len(unexplained)]
         unexplained[: len(found)] = np.minimum(unexplained[: len(found)], found)
-    labels = {"method": "regsubsets", "dataset": dataset, "tolerance": DEPENDENT_COLUMNS}
+    labels = {"method": "regsubsets", "dataset": dataset, "tolerance": TIED_SUBSETS}
     against_r.compare("rsq", python=ours.rsq, r=1 - unexplained, **labels)
 
 
@@ -80,7 +80,7 @@ def check_dependent_subsets(against_r, dataset, model, options):
 @pytest.mark.parametrize("method", METHODS)
 def test_dependent_columns(against_r, method):
     model = {"formula": "chol ~ age + bp + I(age + bp) + cp + sex", "data": heart()["data"]}
-    check_dependent_subsets(against_r, "factors", model, {"method": method, "nvmax": 4})
+    check_tied_subsets(against_r, "factors", model, {"method": method, "nvmax": 4})
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -203,6 +203,17 @@ def test_step_miscounts_rows_of_weight_zero(against_r):
         r=theirs["Resid. Df"] + 66,
         tolerance=STEP_ZERO_WEIGHTS,
         **labels,
+    )
+
+
+def test_dropping_an_aliased_term_changes_no_deviance(against_r):
+    check(
+        against_r,
+        stepwise,
+        "factors",
+        "step",
+        formula="I(1e6 * y) ~ peak + I(0 * age + 0.1)",
+        data=heart()["data"],
     )
 
 

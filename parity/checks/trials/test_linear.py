@@ -9,8 +9,8 @@ from parity.checks.awkward import awkward_data
 from parity.checks.test_linear import check, design, fit_model, generalised_model, linear_model
 from parity.checks.test_selection import (
     METHODS,
-    check_dependent_subsets,
     check_subsets,
+    check_tied_subsets,
     stepwise,
     subsets,
 )
@@ -112,7 +112,7 @@ def test_subsets_trial(against_r, trial_seed):
     if len(x) == 0:
         with pytest.raises(ValueError, match="every row has a missing value"):
             regsubsets(**inputs, **options)
-    elif against_r.run("qr(x)$rank == ncol(x) && nrow(x) > ncol(x)", x=x.to_numpy()):
+    elif reference("subsets", "is_determined")(**inputs, nvmax=options["nvmax"]):
         check_subsets(against_r, subsets, "trial", **inputs, **options)
     else:
-        check_dependent_subsets(against_r, "trial", inputs, options)
+        check_tied_subsets(against_r, "trial", inputs, options)

@@ -120,8 +120,8 @@ class GeneralisedLinearModel(Model):
     def fit_columns(self, frame: ModelFrame, choices: Sequence[Ints]) -> tuple[Ints, Floats]:
         outcome, x = _read_outcome(frame, self.family), frame.design.x
         fits = (self._fit(x[:, columns], frame.offset, outcome=outcome) for columns in choices)
-        ranks, deviances = zip(*((fit.last_step.rank, fit.deviance) for fit in fits), strict=True)
-        return np.array(ranks), np.array(deviances)
+        ranks, deviances = np.reshape([(f.last_step.rank, f.deviance) for f in fits], (-1, 2)).T
+        return ranks.astype(np.int64), deviances
 
     @property
     def iterations(self) -> int:

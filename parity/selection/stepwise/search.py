@@ -132,7 +132,7 @@ def _lowest_aic(tables: Iterator[Neighbours], k: float) -> _Move | None:
     for table in tables:
         df, aic = table.df[1:], table.aic(k)
         if not table.adding and not df.all():
-            return _Move(table.terms[np.flatnonzero(df == 0)[-1]], adding=False)
+            return _Move(table.terms[int(np.flatnonzero(df == 0)[-1])], adding=False)
         if not moves:
             moves, criteria = [None], [aic[0]]
         moves += [_Move(table.terms[j], table.adding) for j in np.flatnonzero(df)]
@@ -207,5 +207,6 @@ def _checked(direction: Direction) -> Direction:
 def _path(rows: list[tuple[str, int, float, float]], criterion: str) -> pd.DataFrame:
     path = pd.DataFrame(rows, columns=["Step", "Resid. Df", "Resid. Dev", criterion])
     path.insert(1, "Df", path["Resid. Df"].diff())
-    path.insert(2, "Deviance", path["Resid. Dev"].diff().abs())
+    # An aliased term changes the deviance by rounding alone.
+    path.insert(2, "Deviance", path["Resid. Dev"].diff().abs() * (path["Df"] != 0))
     return path

@@ -162,7 +162,7 @@ def without_each(model: Model, terms: Sequence[Term]) -> Neighbours:
     """As in R, a term's columns are removed and the other terms keep their coding."""
     assign = model.frame.design.assign
     choices = [np.flatnonzero(assign != model.formula.position(term)) for term in terms]
-    ranks, deviances = model.fit_columns(model.frame, choices) if terms else ([], [])
+    ranks, deviances = model.fit_columns(model.frame, choices)
     ranks, deviances = np.append(float(model.rank), ranks), np.append(model.deviance, deviances)
     return Neighbours(model, terms, False, len(model.y), ranks, deviances)
 
