@@ -71,7 +71,10 @@ stepwise <- function(formula, data, scope = NULL, direction = NULL, k = 2, ...) 
   if (length(scope)) arguments$scope <- lapply(scope, as.formula)
   arguments$direction <- direction
   fit <- do.call(step, arguments)
-  list(steps = as.character(fit$anova$Step), path = fit$anova[-1], coefficients = coef(fit))
+  path <- fit$anova
+  # A step's Deviance is a difference of two Resid. Dev, and carries rounding error of their size.
+  list(steps = as.character(path$Step), path = path[c("Df", "Resid. Df", "AIC")],
+       deviances = cbind(path$Deviance, path$`Resid. Dev`), coefficients = coef(fit))
 }
 
 # Drop the least significant term if p > leave; failing that, add the most significant if p < enter.

@@ -49,7 +49,12 @@ def single_terms(formula, data, scope, test, k=2, **options):
 
 def stepwise(formula, data, scope=None, direction=None, k=2, **options):
     fit = step(fit_model(formula, data, **options), scope, direction=direction, k=k)
-    return {"steps": fit.path["Step"], "path": fit.path, "coefficients": fit.coefficients}
+    return {
+        "steps": fit.path["Step"],
+        "path": fit.path,
+        "deviances": fit.path[["Deviance", "Resid. Dev"]],
+        "coefficients": fit.coefficients,
+    }
 
 
 def by_p_value(formula, data, scope, direction, test, enter=0.05, leave=0.05, **options):

@@ -135,7 +135,7 @@ def _lowest_aic(tables: Iterator[Neighbours], k: float) -> _Move | None:
             return _Move(table.terms[int(np.flatnonzero(df == 0)[-1])], adding=False)
         if not moves:
             moves, criteria = [None], [aic[0]]
-        moves += [_Move(table.terms[j], table.adding) for j in np.flatnonzero(df)]
+        moves += [_Move(table.terms[j], table.adding) for j in np.flatnonzero(df).tolist()]
         criteria += aic[1:][df > 0].tolist()
     return moves[int(np.argmin(np.nan_to_num(criteria, nan=np.inf)))] if moves else None
 

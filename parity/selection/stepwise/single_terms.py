@@ -11,7 +11,7 @@ from parity.models.linear import GeneralisedLinearModel, Model
 from parity.models.linear.formula import Formula, Term
 from parity.models.linear.inference import chi_squared_p, f_test
 from parity.models.linear.tables import Test, require_model
-from parity.rcore.arrays import Floats
+from parity.rcore.arrays import Floats, Ints
 from parity.rcore.options import require_choice, require_number
 
 
@@ -23,7 +23,7 @@ class Neighbours:
     terms: Sequence[Term]
     adding: bool
     n_rows: int
-    ranks: Floats
+    ranks: Ints
     deviances: Floats
 
     @property
@@ -155,7 +155,7 @@ def with_each(model: Model, terms: Sequence[Term], source: Formula) -> Neighbour
     own = [frame.formula.position(term) for term in model.formula.terms]
     choices = [own, *([*own, frame.formula.position(term)] for term in terms)]
     ranks, deviances = model.fit_columns(frame, [frame.design.columns_of(c) for c in choices])
-    return Neighbours(model, terms, True, len(frame.index), ranks.astype(float), deviances)
+    return Neighbours(model, terms, True, len(frame.index), ranks, deviances)
 
 
 def without_each(model: Model, terms: Sequence[Term]) -> Neighbours:
@@ -163,7 +163,7 @@ def without_each(model: Model, terms: Sequence[Term]) -> Neighbours:
     assign = model.frame.design.assign
     choices = [np.flatnonzero(assign != model.formula.position(term)) for term in terms]
     ranks, deviances = model.fit_columns(model.frame, choices)
-    ranks, deviances = np.append(float(model.rank), ranks), np.append(model.deviance, deviances)
+    ranks, deviances = np.append(model.rank, ranks), np.append(model.deviance, deviances)
     return Neighbours(model, terms, False, len(model.y), ranks, deviances)
 
 
