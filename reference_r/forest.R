@@ -34,6 +34,26 @@ trees_of <- function(fit) {
   )
 }
 
+# Forests of several sizes, each going on from where the one before left the stream.
+chained_forests <- function(x, y, seed, sizes) {
+  set.seed(seed)
+  fits <- lapply(sizes, function(ntree) randomForest::randomForest(x, y, ntree = ntree))
+  list(trees = do.call(rbind, lapply(fits, trees_of)), random_seed = .Random.seed)
+}
+
+tune_and_refit <- function(x, y, seed, mtry_start, step_factor, improve) {
+  set.seed(seed)
+  utils::capture.output(fit <- randomForest::tuneRF(
+    x, y, mtry_start, ntreeTry = 20, stepFactor = step_factor, improve = improve,
+    trace = FALSE, plot = FALSE, doBest = TRUE
+  ))
+  list(mtry = fit$mtry, out_of_bag = unname(fit$predicted), random_seed = .Random.seed)
+}
+
+quick_order <- function(values) {
+  list(order = sort.int(values, method = "quick", index.return = TRUE)$ix)
+}
+
 forest_tools <- function(x, y, seed, x_var) {
   set.seed(seed)
   utils::capture.output(tuning <- randomForest::tuneRF(x, y, trace = FALSE, plot = FALSE))

@@ -1,4 +1,4 @@
-"""The Python twin of forest_fit in reference_r/forest.R."""
+"""The Python twins of the fits in reference_r/forest.R."""
 
 import numpy as np
 import pandas as pd
@@ -29,6 +29,13 @@ def forest_fit(x, y, new_x, seed, sample_kind="Rejection", weights=None, **optio
         "votes": fit.votes_,
         "probabilities": fit.predict_proba(new_x),
     }
+
+
+def chained_forests(x, y, seed, sizes):
+    rng = RRandom(seed)
+    fits = [forest_for(y)(ntree=ntree, random_state=rng).fit(x, y) for ntree in sizes]
+    trees = pd.concat(map(trees_of, fits), ignore_index=True)
+    return {"trees": trees, "random_seed": rng.random_seed}
 
 
 def trees_of(fit):

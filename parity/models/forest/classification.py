@@ -49,7 +49,7 @@ class ClassificationFit(ForestFit):
     #: -1 for a row that was never out of bag.
     labels: Ints
     errors: Floats
-    #: The classes' shares in each leaf, in the order of the forest's nodes.
+    #: The classes' shares in each leaf, in the order of the nodes; no columns unless kept.
     leaf_shares: Floats
 
 
@@ -74,7 +74,13 @@ class _Record(NamedTuple):
 
 
 def fit_classification(
-    state: State, x: Floats, labels: Ints, plan: Plan, priors: Floats | None, cutoff: Floats
+    state: State,
+    x: Floats,
+    labels: Ints,
+    plan: Plan,
+    priors: Floats | None,
+    cutoff: Floats,
+    keep_shares: bool,
 ) -> ClassificationFit:
     """Grow a forest on `x`, of shape (n_rows, n_features), and class codes `labels`."""
     (n_rows, n_features), n_classes = x.shape, cutoff.size
@@ -94,12 +100,13 @@ def fit_classification(
         routes_for(n_rows),
     )
     record = _Record(*plan.empty_record(), *np.zeros((2, plan.ntree, n_classes)))
-    ranked, ballot = rank_predictors(x, plan.n_levels), empty_ballot(n_rows, cutoff)
+    ranked = rank_predictors(x, plan.n_levels, ties_matter=not is_whole)
+    ballot = empty_ballot(n_rows, cutoff)
     permutation = start_permutation(plan.n_perm, labels, n_features, n_classes)
     node_batches, share_batches = [], []
     for first, stop in plan.batches():
         nodes = np.empty((stop - first) * plan.growth.max_nodes, NODE)
-        leaf_shares = np.empty(((nodes.size + stop - first) // 2, n_classes))
+        leaf_shares = np.empty(((nodes.size + stop - first) // 2, n_classes * keep_shares))
         n_nodes = _grow_trees(
             state, ranked, plan.sampler, plan.growth, work, ballot, permutation, record,
             first, stop, nodes, leaf_shares,
@@ -181,7 +188,7 @@ def _note_leaf_shares(tree: Array, totals: Floats, shares: Floats) -> int:
     for i in range(tree.size):
         if tree[i].left == 0:
             weight, _ = sum_and_squares(totals[i])
-            for k in range(totals.shape[1]):
+            for k in range(shares.shape[1]):
                 shares[n_leaves, k] = totals[i, k] / weight
             n_leaves += 1
     return n_leaves

@@ -99,7 +99,9 @@ class RandomForestClassifier(ClassifierMixin, RandomForest):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Grow the trees. As in R, weights are the rows' chances of being drawn."""
-        require_choice("aggregation", self.aggregation, ["vote", "probability"])
+        averages = (
+            require_choice("aggregation", self.aggregation, ["vote", "probability"]) != "vote"
+        )
         x = self._fit_predictors(X)
         labels = self._fit_classes(y, len(x))
         classes = self.classes_
@@ -110,7 +112,7 @@ class RandomForestClassifier(ClassifierMixin, RandomForest):
         priors = None if self.classwt is None else read_shares("classwt", self.classwt, classes)
         self.cutoff_ = read_cutoff(self.cutoff, classes)
         stream = self._start_stream(self.random_state)
-        fit = fit_classification(stream.state, x, labels, plan, priors, self.cutoff_)
+        fit = fit_classification(stream.state, x, labels, plan, priors, self.cutoff_, averages)
 
         names = [as_label(label) for label in classes]
         self._record(fit, plan, [*names, "MeanDecreaseAccuracy", "MeanDecreaseGini"])
@@ -118,7 +120,7 @@ class RandomForestClassifier(ClassifierMixin, RandomForest):
         with np.errstate(invalid="ignore"):
             self.votes_ = fit.votes / fit.oob_times[:, None]
         self.predicted_ = pd.Categorical.from_codes(fit.labels, classes)
-        self._leaf_shares = fit.leaf_shares if self.aggregation == "probability" else None
+        self._leaf_shares = fit.leaf_shares if averages else None
         self._stream_after_fit = stream.copy()
         return self
 
@@ -157,9 +159,7 @@ class RandomForestClassifier(ClassifierMixin, RandomForest):
         forest = self.forest_
         if self._leaf_shares is None:
             return forest.count_votes(values, len(self.classes_)) / forest.ntree
-        leaf_number = np.cumsum(forest.nodes["left"] == 0) - 1
-        reached = leaf_number[forest.leaves(values) + forest.starts[:-1]]
-        return sum(self._leaf_shares[leaves] for leaves in reached.T) / forest.ntree
+        return forest.sum_shares(values, self._leaf_shares) / forest.ntree
 
     def _effect(self, values: Floats, code: int) -> Floats:
         shares = self._shares(values)

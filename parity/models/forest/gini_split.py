@@ -15,11 +15,12 @@ from parity.models.forest.votes import AFTER_RECORD, FRESH, wins_tie
 from parity.rcore.arrays import Array, Floats, Ints, State
 from parity.rcore.jit import kernel
 from parity.rcore.quicksort import STACK_SIZE, quicksort
-from parity.rcore.twister import skip, uniform
+from parity.rcore.twister import fill_uniform, skip
 
 _MAX_LEVELS_TRIED_IN_FULL = 10
-_RANDOM_SETS = 512
-_LEAST_WEIGHT = 1e-5
+#: All the splits of ten levels, and also the number that R draws for more.
+_MOST_SETS = 512
+_LEAST_WEIGHT, _LEAST_SET_WEIGHT = 1e-5, 1e-8
 
 #: Weight of one class at one grade, which a rising cut moves from right to left.
 _LOAD = np.dtype([("grade", np.uint32), ("label", np.uint32), ("weight", np.float64)], align=True)
@@ -46,6 +47,10 @@ class GiniSpace(NamedTuple):
     shares: Floats
     levels: Ints
     stack: Ints
+    #: Candidate sets of levels, their weight by class and set, and their running sums.
+    sets: Ints
+    set_weights: Floats
+    set_sums: Floats
 
 
 def gini_space(n_rows: int, n_features: int, n_classes: int) -> GiniSpace:
@@ -59,6 +64,9 @@ def gini_space(n_rows: int, n_features: int, n_classes: int) -> GiniSpace:
         shares=np.empty(MAX_LEVELS),
         levels=np.empty(MAX_LEVELS, np.uint32),
         stack=np.empty(STACK_SIZE, np.int64),
+        sets=np.empty(_MOST_SETS, np.int64),
+        set_weights=np.empty((n_classes, _MOST_SETS)),
+        set_sums=np.empty((4, _MOST_SETS)),
     )
 
 
@@ -192,51 +200,82 @@ def _best_level_set(
     if present & (present - 1) == 0:
         return -1, best
     if n_levels <= _MAX_LEVELS_TRIED_IN_FULL:
-        return _try_all_sets(table, present & ((1 << (n_levels - 1)) - 1), totals, best, space.left)
-    if n_classes == 2:
+        n_sets = _list_all_sets(present & ((1 << (n_levels - 1)) - 1), totals, space)
+    elif n_classes == 2:
         return _try_levels_in_order(n_levels, totals, best, space)
-    leader = -1
-    for _ in range(_RANDOM_SETS):
+    else:
+        n_sets = _list_random_sets(state, n_levels, totals, space)
+    return _best_listed_set(n_sets, totals, best, space)
+
+
+@kernel(_nrt=False)
+def _list_all_sets(movable: int, totals: Floats, space: GiniSpace) -> int:
+    """List the subsets of `movable` in rising order. Absent levels would only repeat a score."""
+    sets, n_sets = space.sets, 1
+    sets[0] = 0
+    for k in range(totals.size):
+        space.set_weights[k, 0] = 0.0
+    for level in range(_MAX_LEVELS_TRIED_IN_FULL):
+        if movable >> level & 1:
+            for k in range(totals.size):
+                without, weight = space.set_weights[k], space.table[level * totals.size + k]
+                with_level = without[n_sets:]
+                for i in range(n_sets):
+                    with_level[i] = without[i] + weight
+            larger = sets[n_sets:]
+            for i in range(n_sets):
+                larger[i] = sets[i] | 1 << level
+            n_sets *= 2
+    return n_sets
+
+
+@kernel(_nrt=False)
+def _list_random_sets(state: State, n_levels: int, totals: Floats, space: GiniSpace) -> int:
+    sets, draws = space.sets, space.shares[:n_levels]
+    for i in range(_MOST_SETS):
+        fill_uniform(state, draws)
         levels = 0
         for level in range(n_levels):
-            levels |= (uniform(state) > 0.5) << level
-        score = _score_set(table, levels, totals, space.left)
-        if score > best:
-            leader, best = levels, score
-    return leader, best
+            levels |= (draws[level] > 0.5) << level
+        sets[i] = levels
+    for k in range(totals.size):
+        weights = space.set_weights[k]
+        for i in range(_MOST_SETS):
+            weights[i] = 0.0
+        for level in range(n_levels):
+            weight = space.table[level * totals.size + k]
+            for i in range(_MOST_SETS if weight else 0):
+                weights[i] += weight if sets[i] >> level & 1 else 0.0
+    return _MOST_SETS
 
 
 @kernel(_nrt=False)
-def _try_all_sets(
-    table: Floats, movable: int, totals: Floats, best: float, left: Floats
+def _best_listed_set(
+    n_sets: int, totals: Floats, best: float, space: GiniSpace
 ) -> tuple[int, float]:
-    """Try the subsets of `movable` in rising order. Absent levels would only repeat a score."""
-    leader, levels = -1, movable & -movable
-    while levels:
-        score = _score_set(table, levels, totals, left)
-        if score > best:
-            leader, best = levels, score
-        levels = (levels - movable) & movable
+    left_weights, left_squares, right_squares = (
+        space.set_sums[0],
+        space.set_sums[1],
+        space.set_sums[2],
+    )
+    for i in range(n_sets):
+        left_weights[i], left_squares[i], right_squares[i] = 0.0, 0.0, 0.0
+    for k in range(totals.size):
+        left, total = space.set_weights[k], totals[k]
+        for i in range(n_sets):
+            left_weights[i] += left[i]
+            left_squares[i] += left[i] * left[i]
+            right_squares[i] += (total - left[i]) * (total - left[i])
+    leader, weight, scores = -1, sum_and_squares(totals)[0], space.set_sums[3]
+    for i in range(n_sets):
+        right_weight = weight - left_weights[i]
+        score = left_squares[i] / left_weights[i] + right_squares[i] / right_weight
+        is_split = (left_weights[i] > _LEAST_SET_WEIGHT) & (right_weight > _LEAST_WEIGHT)
+        scores[i] = score if is_split else -np.inf
+    for i in range(n_sets):
+        if scores[i] > best:
+            leader, best = space.sets[i], scores[i]
     return leader, best
-
-
-@kernel(_nrt=False)
-def _score_set(table: Floats, levels: int, totals: Floats, left: Floats) -> float:
-    for k in range(totals.size):
-        left[k] = 0.0
-    cell = 0
-    while levels:
-        for k in range(totals.size):
-            left[k] += table[cell + k] * (levels & 1)
-        levels, cell = levels >> 1, cell + totals.size
-    left_weight, left_squares = sum_and_squares(left)
-    weight, right_squares = 0.0, 0.0
-    for k in range(totals.size):
-        weight += totals[k]
-        right_squares += (totals[k] - left[k]) * (totals[k] - left[k])
-    if left_weight <= 1e-8 or weight - left_weight <= _LEAST_WEIGHT:
-        return -np.inf
-    return left_squares / left_weight + right_squares / (weight - left_weight)
 
 
 @kernel(_nrt=False)
@@ -252,12 +291,12 @@ def _try_levels_in_order(
     left_weight, right_weight = 0.0, totals[0] + totals[1]
     midpoint = -1.0
     for i in range(n_levels - 1):
+        weights = table[2 * order[i] : 2 * order[i] + 2]
         for k in range(2):
-            weight = table[2 * order[i] + k]
-            left[k] += weight
-            right[k] -= weight
-            left_weight += weight
-            right_weight -= weight
+            left[k] += weights[k]
+            right[k] -= weights[k]
+        left_weight += weights[0] + weights[1]
+        right_weight -= weights[0] + weights[1]
         if shares[i] < shares[i + 1] and min(left_weight, right_weight) > _LEAST_WEIGHT:
             score = (
                 sum_and_squares(left)[1] / left_weight + sum_and_squares(right)[1] / right_weight

@@ -18,10 +18,7 @@ from parity.rcore.options import require_flag, require_integer, require_number
 from parity.rcore.response import read_weights
 
 
-
-def read_plan(
-    model: Any, schema: Schema, sampler: Sampler, default_mtry: int, n_perm: int
-) -> Plan:
+def read_plan(model: Any, schema: Schema, sampler: Sampler, default_mtry: int, n_perm: int) -> Plan:
     n_levels = schema.n_unordered_levels
     if n_levels.max() > MAX_LEVELS:
         raise ValueError(

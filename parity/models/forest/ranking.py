@@ -12,7 +12,7 @@ from numba.extending import intrinsic
 
 from parity.rcore.arrays import Array, Floats, Ints
 from parity.rcore.jit import kernel
-from parity.rcore.quicksort import STACK_SIZE, quicksort
+from parity.rcore.quicksort import quicksort_order
 
 _FEW_ROWS = 24
 _ONE = np.uint64(1)
@@ -22,7 +22,7 @@ class Predictors(NamedTuple):
     """The training predictors. The first three have shape (n_features, n_rows)."""
 
     columns: Floats
-    #: Per row, `position` in the column as R's quicksort leaves it, and `grade`: which of the
+    #: Per row, `position` in the sorted column, and `grade`: which of the
     #: column's distinct values it holds. A factor's grade is its level.
     ranks: Array
     #: The value of each grade.
@@ -36,64 +36,65 @@ class SortSpace(NamedTuple):
     """Scratch space for `sort_rows`, which leaves its result in `ordered`."""
 
     ordered: Array
-    by_position: Array
     positions: Ints
     #: One bit for each position, and one for each word of those. All zero between calls.
     marks: Ints
     marked_words: Ints
+    marks_before: Ints
 
 
 RANK = np.dtype([("position", np.uint32), ("grade", np.uint32)], align=True)
 GRADED_ROW = np.dtype([("row", np.uint32), ("grade", np.uint32)], align=True)
 
 
-def rank_predictors(x: Floats, n_levels: Ints) -> Predictors:
-    """Sort the columns of `x`, of shape (n_rows, n_features), into memory of their own."""
+def rank_predictors(x: Floats, n_levels: Ints, ties_matter: bool = False) -> Predictors:
+    """Sort the columns of `x`, of shape (n_rows, n_features), into memory of their own.
+
+    If `ties_matter`, equal values are left in the order that R's slower sort gives them.
+    """
     columns = np.array(x.T, order="C")
-    shape = columns.shape
-    ranked = Predictors(columns, np.zeros(shape, RANK), np.empty(shape), n_levels.copy(), n_levels)
-    _rank_columns(ranked, np.empty(len(x), np.uint32), np.empty(STACK_SIZE, np.int64))
-    return ranked
+    ranks, distinct = np.zeros(columns.shape, RANK), np.empty(columns.shape)
+    n_grades, sort = n_levels.copy(), quicksort_order if ties_matter else np.argsort
+    for j, column in enumerate(columns):
+        if n_levels[j]:
+            ranks["grade"][j] = column
+        else:
+            n_grades[j] = _rank_column(column, sort(column), ranks[j], distinct[j])
+    return Predictors(columns, ranks, distinct, n_grades, n_levels)
 
 
 def sort_space(n_rows: int) -> SortSpace:
     return SortSpace(
         ordered=np.empty(n_rows, GRADED_ROW),
-        by_position=np.empty(n_rows, GRADED_ROW),
         positions=np.empty(n_rows + _FEW_ROWS, np.uint32),
         marks=np.zeros(n_rows // 64 + 1, np.uint64),
         marked_words=np.zeros(n_rows // 64**2 + 1, np.uint64),
+        marks_before=np.empty(n_rows // 64 + 1, np.uint64),
     )
 
 
 @kernel(_nrt=False)
-def _rank_columns(x: Predictors, rows: Ints, stack: Ints) -> None:
-    for variable in range(x.n_levels.size):
-        column, ranks, values = x.columns[variable], x.ranks[variable], x.distinct[variable]
-        if x.n_levels[variable]:
-            for row in range(rows.size):
-                ranks[row].grade = column[row]
-            continue
-        for row in range(rows.size):
-            rows[row], values[row] = row, column[row]
-        quicksort(values, rows, stack)
-        grade = 0
-        for position in range(rows.size):
-            grade += values[position] > values[grade]
-            values[grade] = values[position]
-            rank = ranks[rows[position]]
-            rank.position, rank.grade = position, grade
-        x.n_grades[variable] = grade + 1
+def _rank_column(column: Floats, order: Ints, ranks: Array, distinct: Floats) -> int:
+    grade, previous = -1, -np.inf
+    for position in range(order.size):
+        row = order[position]
+        grade += column[row] > previous
+        previous = distinct[grade] = column[row]
+        ranks[row].position, ranks[row].grade = position, grade
+    return grade + 1
 
 
 @intrinsic
-def _lowest_bit(_context: Any, word: Any) -> Any:
-    """The number of trailing zeros; 64 for 0."""
-
-    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        return builder.cttz(arguments[0], context.get_constant(types.boolean, False))
+def _count_bits(_context: Any, word: Any) -> Any:
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
 
     return types.uint64(word), generate
+
+
+@kernel(_nrt=False)
+def _word_and_bit(position: int) -> tuple[Any, Any]:
+    return np.uint64(position) >> np.uint64(6), _ONE << (np.uint64(position) & np.uint64(63))
 
 
 @kernel(_nrt=False)
@@ -121,23 +122,26 @@ def _sort_by_counting(ranks: Array, rows: Ints, positions: Ints, ordered: Array)
 
 @kernel(_nrt=False)
 def _sort_by_marking(ranks: Array, rows: Ints, space: SortSpace) -> None:
-    """Mark each row's position in a bit set, and read the marks off in order."""
-    ordered, by_position, _, marks, marked_words = space
+    """Mark each row's position in a bit set. Its place is then the number of marks below its own."""
+    ordered, positions, marks, marked_words, marks_before = space
     for i in range(rows.size):
-        rank = ranks[rows[i]]
-        position = np.uint64(rank.position)
-        by_position[position].row, by_position[position].grade = rows[i], rank.grade
-        word = position >> np.uint64(6)
-        marks[word] |= _ONE << (position & np.uint64(63))
-        marked_words[word >> np.uint64(6)] |= _ONE << (word & np.uint64(63))
-    place = np.uint64(0)
-    for block in range(marked_words.size):
-        words, marked_words[block] = marked_words[block], 0
+        positions[i] = ranks[rows[i]].position
+    for i in range(rows.size):
+        word, bit = _word_and_bit(positions[i])
+        marks[word] |= bit
+        block, bit = _word_and_bit(word)
+        marked_words[block] |= bit
+    count = np.uint64(0)
+    for b in range(marked_words.size):
+        words, marked_words[b] = marked_words[b], 0
         while words:
-            word = np.uint64(64 * block) + _lowest_bit(words)
+            word = np.uint64(64 * b) + _count_bits(~words & (words - _ONE))
+            marks_before[word] = count
+            count += _count_bits(marks[word])
             words &= words - _ONE
-            bits, marks[word] = marks[word], 0
-            while bits:
-                ordered[place] = by_position[np.uint64(64) * word + _lowest_bit(bits)]
-                bits &= bits - _ONE
-                place += _ONE
+    for i in range(rows.size):
+        word, bit = _word_and_bit(positions[i])
+        slot = ordered[marks_before[word] + _count_bits(marks[word] & (bit - _ONE))]
+        slot.row, slot.grade = rows[i], ranks[rows[i]].grade
+    for i in range(rows.size):
+        marks[_word_and_bit(positions[i])[0]] = 0

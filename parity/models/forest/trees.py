@@ -20,7 +20,9 @@ NODE = np.dtype(
 #: The most levels of a factor: its split must fit the bits of a double.
 MAX_LEVELS = 53
 _TRAVELLER = np.dtype([("row", np.uint32), ("node", np.uint32)], align=True)
-_BLOCK_CELLS = 2**16
+_BLOCK_CELLS = 2**17
+#: From this many rows on, a node is worth a loop of its own.
+_CROWD = 24
 
 
 class Growth(NamedTuple):
@@ -36,10 +38,18 @@ class Routes(NamedTuple):
 
     leaves: Ints
     travellers: Array
+    #: Two lists of rows, and the crowds in them that await a split: node, list, start and stop.
+    lists: Ints
+    crowds: Ints
 
 
 def routes_for(n_rows: int) -> Routes:
-    return Routes(np.empty(n_rows, np.uint32), np.empty(n_rows, _TRAVELLER))
+    return Routes(
+        np.empty(n_rows, np.uint32),
+        np.empty(n_rows, _TRAVELLER),
+        np.empty((2, n_rows), np.uint32),
+        np.empty((n_rows.bit_length() + 2, 4), np.int64),
+    )
 
 
 @dataclass(frozen=True)
@@ -85,6 +95,16 @@ class Forest:
             )
         return sums
 
+    def sum_shares(self, x: Floats, leaf_shares: Floats) -> Floats:
+        """Each row's sum over trees of `leaf_shares`, which has a row for each leaf in turn."""
+        leaf_number = np.cumsum(self.nodes["left"] == 0) - 1
+        sums, size = np.zeros((len(x), leaf_shares.shape[1])), 4096
+        for start in range(0, len(x), size):
+            reached = leaf_number[self.leaves(x[start : start + size]) + self.starts[:-1]]
+            for leaves in reached.T:
+                sums[start : start + size] += leaf_shares[leaves]
+        return sums
+
     def count_votes(self, x: Floats, n_classes: int) -> Floats:
         """The trees that vote for each class, of shape (n_rows, n_classes)."""
         votes = np.zeros((len(x), n_classes))
@@ -123,13 +143,65 @@ def find_leaves(
 ) -> None:
     """Set ``routes.leaves[row]`` for each of `rows`.
 
-    All rows descend one level at a time, so that no step waits for the one before it, and those
-    that have arrived drop out without a branch.
+    A node that a crowd of rows reaches splits them in one tight loop. The stragglers then descend
+    together, so that no step waits for the one before it.
     """
-    leaves, travellers = routes
+    leaves, travellers, lists, crowds = routes
     for i in range(rows.size):
-        travellers[i].row, travellers[i].node, leaves[rows[i]] = rows[i], 0, 0
-    under_way = rows.size if tree[0].left else 0
+        lists[0, i] = rows[i]
+    _note_crowd(crowds[0], 0, 0, 0, rows.size)
+    n_crowds, under_way = 1, 0
+    while n_crowds:
+        n_crowds -= 1
+        at, side, start, stop = (
+            crowds[n_crowds, 0],
+            crowds[n_crowds, 1],
+            crowds[n_crowds, 2],
+            crowds[n_crowds, 3],
+        )
+        node, crowd = tree[at], lists[side, start:stop]
+        if node.left == 0:
+            for i in range(crowd.size):
+                leaves[crowd[i]] = at
+        elif crowd.size < _CROWD:
+            waiting = travellers[under_way:]
+            for i in range(crowd.size):
+                waiting[i].row, waiting[i].node = crowd[i], at
+            under_way += crowd.size
+        else:
+            is_factor, target = n_levels[node.variable] > 0, lists[1 - side, start:stop]
+            middle = start + _divide(columns[node.variable], node.split, is_factor, crowd, target)
+            # The smaller side goes first, which keeps the stack shallow.
+            left_is_larger = 2 * middle > start + stop
+            _note_crowd(crowds[n_crowds + 1 - left_is_larger], node.left, 1 - side, start, middle)
+            _note_crowd(crowds[n_crowds + left_is_larger], node.left + 1, 1 - side, middle, stop)
+            n_crowds += 2
+    _descend_together(tree, n_levels, any_factor, columns, travellers[:under_way], leaves)
+
+
+@kernel(_nrt=False)
+def _note_crowd(crowd: Ints, node: int, side: int, start: int, stop: int) -> None:
+    crowd[0], crowd[1], crowd[2], crowd[3] = node, side, start, stop
+
+
+@kernel(_nrt=False)
+def _divide(column: Floats, split: float, is_factor: bool, rows: Ints, target: Ints) -> int:
+    """Fill `target` from the front with the rows that go left, and from the back with the rest."""
+    front, back, levels = np.uint64(0), np.uint64(rows.size - 1), np.int64(split * is_factor)
+    for i in range(rows.size):
+        row = target[front] = target[back] = rows[i]
+        goes_left = levels >> np.int64(column[row]) & 1 == 1 if is_factor else column[row] <= split
+        front += np.uint64(goes_left)
+        back -= np.uint64(not goes_left)
+    return np.int64(front)  # type: ignore[return-value]
+
+
+@kernel(_nrt=False)
+def _descend_together(
+    tree: Array, n_levels: Ints, any_factor: bool, columns: Floats, travellers: Array, leaves: Ints
+) -> None:
+    """Advance every row one level at a time. Those that have arrived drop out without a branch."""
+    under_way = travellers.size
     while under_way:
         kept = np.uint64(0)
         for i in range(under_way):

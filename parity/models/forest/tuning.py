@@ -63,6 +63,11 @@ def tune_rf(
         while gain >= improve and step(mtry) != mtry:
             mtry = step(mtry)
             errors[mtry] = oob_error(grow(mtry=mtry, ntree=ntree_try))
+            if errors[mtry] == reference == 0:
+                raise ValueError(
+                    f"the out-of-bag error is 0 at mtry={mtry} and was so before: there is "
+                    "nothing to tune (R's tuneRF fails here too). Does a predictor give y away?"
+                )
             gain = 1 - errors[mtry] / reference if reference else -math.inf
             reference = errors[mtry] if gain > improve else reference
     table = pd.Series(errors, name="OOBError").rename_axis("mtry").sort_index()

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from parity.models.forest.trees import MAX_LEVELS
 from parity.models.forest.ranking import Predictors, SortSpace, sort_rows
 from parity.models.forest.sampling import pick_variable, refill
+from parity.models.forest.trees import MAX_LEVELS
 from parity.models.forest.votes import AFTER_RECORD, FRESH, wins_tie
 from parity.rcore.arrays import Array, Floats, Ints, State
 from parity.rcore.jit import kernel
