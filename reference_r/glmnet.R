@@ -36,6 +36,7 @@ cv_fit <- function(x, y, new_x, seed, options = list(), weights = NULL, kind = "
     lambda = fit$lambda,
     cvm = unname(fit$cvm),
     cvsd = unname(fit$cvsd),
+    nzero = as.integer(fit$nzero),
     index = c(fit$index),
     lambda.min = fit$lambda.min,
     lambda.1se = fit$lambda.1se,

@@ -55,6 +55,7 @@ def cv_fit(x, y, new_x, seed, options, weights=None, kind="Rejection"):
         "lambda": fit.lambda_path_,
         "cvm": fit.cvm_,
         "cvsd": fit.cvsd_,
+        "nzero": fit.nzero_,
         "index": np.array([fit.index_min_, fit.index_1se_]) + 1,
         "lambda.min": fit.lambda_min_,
         "lambda.1se": fit.lambda_1se_,

@@ -72,6 +72,14 @@ def test_weights_and_penalty_factors(against_r, family, alpha):
     compare_paths(against_r, name, inputs | {"options": options, "weights": uneven_weights(inputs)})
 
 
+@pytest.mark.parametrize("lowest", [-0.5, -2.0, -20.0])
+def test_multinomial_limits_on_an_unpenalised_column(against_r, lowest):
+    options = {"penalty.factor": np.array([1.0, 0, 1, 1]), "lower.limits": lowest, "nlambda": 10}
+    options["control"] = {"maxit": 5000}
+    inputs = iris_split().inputs | {"options": options}
+    compare_paths(against_r, "iris", inputs, may_refuse=True)
+
+
 @pytest.mark.parametrize("weighted", [False, True])
 @pytest.mark.parametrize(
     ("family", "measure"),

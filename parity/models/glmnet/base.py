@@ -13,6 +13,7 @@ from parity.rcore.arrays import Array, Floats
 from parity.rcore.contrasts import expand, expanded_names
 from parity.rcore.estimator import REstimator
 from parity.rcore.factors import as_label
+from parity.rcore.products import product
 from parity.rcore.response import read_numbers, read_weights
 
 
@@ -71,7 +72,7 @@ class PathEstimator(REstimator):
         values = self._new_predictors(X)
         coefficients = self._coefficients(s)
         by_column = coefficients.T.reshape(coefficients.shape[2], -1)
-        link = expand(self.schema_, values) @ by_column[1:] + by_column[0]
+        link = product(expand(self.schema_, values), by_column[1:]) + by_column[0]
         return link.reshape(len(link), -1, len(coefficients)) if np.ndim(s) else link
 
 
@@ -104,7 +105,7 @@ class PathClassifier(ClassifierMixin, PathEstimator):
         labels = tuple(map(as_label, self.classes_))
         counts = np.bincount(codes)
         if 1 < counts.min() < 8:
-            warnings.warn(f"class {labels[counts.argmin()]!r} has fewer than 8 rows", stacklevel=3)
+            warnings.warn(f"class {labels[counts.argmin()]!r} has fewer than 8 rows", stacklevel=4)
         return codes, labels
 
 

@@ -88,10 +88,10 @@ def _settle_measure(data: Data, measure: str, grouped: bool, fold_size: float) -
     offered = MEASURES[data.family]
     require_choice("type_measure", measure, ("default", *offered))
     if measure == "auc" and fold_size < 10:
-        warnings.warn("under 10 rows a fold: using deviance instead of auc", stacklevel=4)
+        warnings.warn("under 10 rows a fold: using deviance instead of auc", stacklevel=6)
         measure = "deviance"
     if grouped and fold_size < 3:
-        warnings.warn("under 3 rows a fold: using grouped=False", stacklevel=4)
+        warnings.warn("under 3 rows a fold: using grouped=False", stacklevel=6)
         grouped = False
     return offered[0] if measure == "default" else measure, grouped
 

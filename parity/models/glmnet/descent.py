@@ -9,11 +9,12 @@ from parity.models.glmnet.state import (
     N_ELIGIBLE,
     N_SWEEPS,
     OUT_OF_SWEEPS,
+    UNKNOWN,
     Columns,
     Problem,
     Quadratic,
 )
-from parity.models.glmnet.vectors import add_multiple, bare_kernel, dot, step_then_dot
+from parity.models.glmnet.vectors import add_multiple, bare_kernel, dot, step_then_dot, weighted_dot
 from parity.rcore.arrays import Floats
 
 
@@ -78,9 +79,15 @@ def _sweep(
             gradient = step_then_dot(residual, step, weights, x[moved], x[j])
         else:
             gradient = dot(residual, x[j])
+        lasso = problem.factors[j] * (problem.alpha * penalty)
+        if beta[j] == 0 and abs(gradient) <= lasso:
+            step = 0.0
+            continue
+        if quadratic.curvature[j] == UNKNOWN:
+            quadratic.curvature[j] = weighted_dot(weights, x[j], x[j])
         curvature = quadratic.curvature[j]
         pull = gradient + curvature * beta[j]
-        excess = abs(pull) - problem.factors[j] * (problem.alpha * penalty)
+        excess = abs(pull) - lasso
         updated = 0.0
         if excess > 0:
             ridge = problem.factors[j] * ((1 - problem.alpha) * penalty)

@@ -16,6 +16,7 @@ from parity.models.glmnet.state import (
     MULTINOMIAL,
     N_SWEEPS,
     OUT_OF_SWEEPS,
+    UNKNOWN,
     Columns,
     Model,
     Problem,
@@ -79,10 +80,13 @@ def fit_path(data: Data, options: PathOptions, rows: Ints | None = None) -> Path
     problem = _pose(data.family, design, response, weights, options)
     trace, n_passes = _trace(problem, response, options, max(ratio, _SMALLEST_RATIO))
 
-    slopes = trace.beta[:, :, :-1] * (response.scale / design.scales)
+    coefficients = np.empty_like(trace.beta)
+    slopes = coefficients[:, :, 1:]
+    np.multiply(trace.beta[:, :, :-1], response.scale / design.scales, out=slopes)
     intercepts = trace.beta[:, :, -1] + response.centre - slopes @ design.centres
     if data.family == MULTINOMIAL:
         intercepts -= intercepts.mean(axis=1, keepdims=True)
+    coefficients[:, :, 0] = intercepts
     lambdas = trace.lambdas * response.scale
     if options.lambdas is not None:
         lambdas = options.lambdas[: len(lambdas)]
@@ -90,7 +94,6 @@ def fit_path(data: Data, options: PathOptions, rows: Ints | None = None) -> Path
         if lambdas[2] == 0:
             raise ValueError("no penalised column is correlated with y, so there is no λ sequence")
         lambdas[0] = np.exp(2 * np.log(lambdas[1]) - np.log(lambdas[2]))
-    coefficients = np.concatenate([intercepts[:, :, None], slopes], axis=2)
     return Path(
         lambdas, coefficients, trace.dev_ratio, response.null_deviance * total_weight, n_passes
     )
@@ -209,7 +212,7 @@ def _least_squares(problem: Problem) -> Quadratic:
         return Quadratic(aligned(n), aligned(n), np.empty(width), gram, np.empty(size), slots)
     residual = np.multiply(weights, problem.y[0], out=aligned(n))
     if problem.screens and width > n:
-        curvature = np.einsum("ji,ji,i->j", x, x, weights)
+        curvature = np.full(width, UNKNOWN)
         return Quadratic(weights, residual, curvature, np.empty((0, 0)), np.empty(0), slots)
     n_counted = np.count_nonzero(weights)
     if (weights[:n_counted] == weights.max()).all():

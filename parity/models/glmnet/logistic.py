@@ -9,6 +9,7 @@ from parity.models.glmnet.state import (
     N_ELIGIBLE,
     N_SWEEPS,
     OUT_OF_SWEEPS,
+    UNKNOWN,
     Columns,
     Model,
     Problem,
@@ -97,9 +98,10 @@ def _newton_step(
     by_rows = n_eligible >= len(quadratic.gram) or n_eligible > 3 * counts[LAST_SWEEPS]
     for a in range(n_eligible + 1):
         j = columns.eligible[a] if a < n_eligible else len(x) - 1
-        quadratic.curvature[j] = weighted_dot(quadratic.weights, x[j], x[j])
         if by_rows:
+            quadratic.curvature[j] = UNKNOWN
             continue
+        quadratic.curvature[j] = weighted_dot(quadratic.weights, x[j], x[j])
         quadratic.slot[j] = a
         quadratic.gradient[a] = dot(quadratic.residual, x[j])
         quadratic.gram[a, a] = quadratic.curvature[j]
@@ -209,8 +211,10 @@ def _recentre(problem: Problem, columns: Columns, model: Model) -> None:
         j = columns.active[a] if a < n_active else beta.shape[1] - 1
         values = beta[:, j]
         shift = _cheapest_shift(values, problem.alpha if problem.factors[j] > 0 else 0.0)
-        for value in values:
-            shift = max(value - problem.upper[j], min(value - problem.lower[j], shift))
+        # R centres an unpenalised column whatever its limits, and may then never converge.
+        if problem.factors[j] > 0:
+            for value in values:
+                shift = max(value - problem.upper[j], min(value - problem.lower[j], shift))
         for k in range(values.size):
             values[k] -= shift
         shifts[j] = shift

@@ -12,6 +12,8 @@ from parity.rcore.arrays import Bools, Floats, Ints
 GAUSSIAN, BINOMIAL, MULTINOMIAL = range(3)
 #: Positions in `Columns.counts`.
 N_ELIGIBLE, N_ACTIVE, N_SWEEPS, LAST_SWEEPS, HAS_SWEPT_ACTIVE, OUT_OF_SWEEPS = range(6)
+#: A curvature left until its column moves, when the column is in cache anyway.
+UNKNOWN = -1.0
 
 
 class Problem(NamedTuple):
