@@ -32,7 +32,7 @@ _EXPORTS = {
     "selection.caret": ["Train", "create_folds", "create_data_partition"],
     "selection.svm_tuning": ["tune_svm"],
     "selection.network_grid": ["DeepLearningGrid"],
-    "selection.subsets": ["regsubsets"],
+    "selection.subsets": ["regsubsets", "cv_regsubsets"],
     "selection.stepwise": ["step", "add1", "drop1", "select_by_p_value"],
     "selection.resampling": ["cv_glm", "validation_set", "one_standard_error"],
     "selection.bootstrap": ["boot", "tsboot", "jackknife"],

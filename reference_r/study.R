@@ -58,9 +58,9 @@ tune_gbm <- function(x, y) {
 
 tune_network <- function(x, y) {
   fitting <- caret::createDataPartition(y, p = 0.75)[[1]]
-  search <- list(strategy = "RandomDiscrete", max_models = 20, seed = sample(1e6, 1))
+  search <- list(strategy = "RandomDiscrete", max_models = 12, seed = sample(1e6, 1))
   networks <- list(
-    activation = c("Rectifier", "Maxout", "Tanh"), epochs = c(50, 100),
+    activation = c("Rectifier", "Maxout", "Tanh"), epochs = c(25, 50),
     hidden = list(c(9, 3, 2), c(5, 5, 2), c(9, 2), 16), input_dropout_ratio = c(0, 0.05),
     l1 = c(0, 1e-5, 1e-4), l2 = c(0, 1e-4, 1e-2)
   )

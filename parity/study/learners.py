@@ -20,7 +20,7 @@ from parity.selection.network_grid import DeepLearningGrid
 _STANDARDISE = ("zv", "center", "scale")
 _NETWORKS = {
     "activation": ["Rectifier", "Maxout", "Tanh"],
-    "epochs": [50, 100],
+    "epochs": [25, 50],
     "hidden": [[9, 3, 2], [5, 5, 2], [9, 2], [16]],
     "input_dropout_ratio": [0, 0.05],
     "l1": [0, 1e-5, 1e-4],
@@ -123,7 +123,7 @@ def tune_network(x: pd.DataFrame, y: pd.Series, rng: RRandom) -> Tuned:
         network,
         hyper_params=_NETWORKS,
         strategy="RandomDiscrete",
-        max_models=20,
+        max_models=12,
         seed=int(rng.sample(1_000_000, 1)[0]) + 1,
     ).fit(x[fitting], y[fitting], validation_frame=(x[~fitting], y[~fitting]))
     loss = grid.summary_["logloss" if _has_classes(y) else "mse"]
@@ -167,6 +167,6 @@ LEARNERS = {
     "network": Learner(
         "Neural network",
         tune_network,
-        "20 random networks, judged on a quarter of the training rows.",
+        "12 random networks, judged on a quarter of the training rows.",
     ),
 }

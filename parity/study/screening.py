@@ -40,7 +40,7 @@ def describe_leak(column: pd.Series, target: pd.Series) -> str | None:
     counts, n = table.to_numpy(), len(target)
     rules = [(int(counts.max(axis=1).sum()), "its value")] if _has_full_groups(column) else []
     if not is_factor:
-        rules.append(_best_cuts(counts, table.index.to_numpy()))
+        rules.insert(0, _best_cuts(counts, table.index.to_numpy()))
     right, rule = max(rules, key=lambda found: found[0], default=(0, ""))
     # With a rare class, naming the commonest one is nearly always right too.
     guessing_errors = n - counts.sum(axis=0).max()

@@ -18,6 +18,9 @@ def test_e1071(against_r, trial_seed):
     rng = np.random.default_rng([1071, trial_seed])
     data, inputs = draw_inputs(rng)
     inputs["kernel"] = str(rng.choice(["radial", "radial", "linear", "polynomial", "sigmoid"]))
+    if {"constant", "scales"} <= data.traits:
+        # Left unscaled, the unbounded kernels take either side ten million steps: minutes.
+        inputs["kernel"] = "radial"
     inputs |= {"degree": int(rng.integers(1, 4)), "coef0": rng.choice([0.0, 1.0])}
     if rng.random() < 0.2:
         inputs |= {
