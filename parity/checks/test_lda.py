@@ -3,12 +3,11 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.datasets import load_iris
 
 from parity import LdaClassifier, RRandom
 from parity.checks.awkward import awkward_data
 from parity.checks.defaults import compare_defaults
-from parity.checks.splits import factor_split, make_split, thesis_split
+from parity.checks.splits import factor_split, iris_split, thesis_split
 from parity.reference.bridge import reference
 from parity.reference.tolerances import CLOSE, Tolerance
 
@@ -61,11 +60,6 @@ def check_up_to_sign(against_r, dataset, inputs):
         inputs=inputs,
         tolerances={"scaling": LDA_SIGN, "scores": LDA_SIGN},
     )
-
-
-def iris_split():
-    x, y = load_iris(return_X_y=True, as_frame=True)
-    return make_split("iris", 1, x.set_axis(["sl", "sw", "pl", "pw"], axis=1), y, 100)
 
 
 def test_two_classes(against_r, split):

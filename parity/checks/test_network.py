@@ -6,8 +6,7 @@ import pytest
 
 from parity import DeepLearningClassifier, DeepLearningRegressor
 from parity.checks.defaults import compare_defaults
-from parity.checks.splits import SEEDS, factor_split, regression_split, thesis_split
-from parity.checks.test_lda import iris_split
+from parity.checks.splits import SEEDS, factor_split, iris_split, regression_split, thesis_split
 from parity.models.network.importance import gedeon_importance
 from parity.reference.bridge import reference, reference_source
 from parity.reference.h2o import require_h2o
@@ -128,6 +127,33 @@ def test_early_stopping_with_a_validation_frame(against_r, split_of, options):
     inputs = inputs_of(split, validate=True) | {"hidden": [20, 10], "epochs": 200}
     ours, _ = check(against_r, split.name, inputs | options)
     assert ours["epochs"] < 200
+
+
+@pytest.mark.parametrize(("seed", "last_ties"), [(5, True), (13, False)])
+def test_epochs_that_tie_for_the_best_loss(against_r, seed, last_ties):
+    """At this rate the loss moves by less than single precision can hold."""
+    x = pd.DataFrame({"a": np.repeat([-1.0, 1], 20)})
+    y, valid_y = (pd.Series(p * 10, dtype="category") for p in ([0, 0, 0, 1], [1, 1, 1, 0]))
+    inputs = {"x": x, "y": y, "new_x": x, "valid_x": x, "valid_y": valid_y, "seed": seed}
+    inputs |= {
+        "hidden": [2],
+        "adaptive_rate": False,
+        "rate": 1e-9,
+        "epochs": 12,
+        "stopping_rounds": 0,
+    }
+    ours, theirs = check(against_r, "simulated", inputs)
+    losses = ours["validation_loss"].to_numpy(np.float32)
+    assert (losses == losses.min()).sum() > 1
+    assert (losses[-1] == losses.min()) == last_ties
+    # The output's biases start from 0, so they tell one epoch from the next.
+    against_r.compare(
+        "output biases",
+        python=ours["biases"][-2:],
+        r=theirs["biases"][-2:],
+        method=METHOD,
+        dataset="simulated",
+    )
 
 
 def test_levels_and_missing_values_that_training_never_saw(against_r):

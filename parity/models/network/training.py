@@ -93,12 +93,14 @@ def train_network(
         if validation is not None:
             score = _score(network, validation)
             validation_losses.append(score.loss)
-        improved = best is None or np.float32(score.loss) < np.float32(best[2].loss)
-        if improved or not settings.overwrite_with_best_model:
+        if best is None or np.float32(score.loss) < np.float32(best[2].loss):
             best = network.snapshot(), epoch, score
         if _has_converged(watched, settings) or on_sample.is_within(settings.good_enough):
             break
-    network, epoch, score = best or (network, 0, _score(network, validation or sample))
+    if best is None:
+        epoch, score = 0, _score(network, validation or sample)
+    elif settings.overwrite_with_best_model and np.float32(best[2].loss) < np.float32(score.loss):
+        network, epoch, score = best  # The last epoch wins a tie; among earlier ones, the first.
     return Training(network, epoch, training_losses, validation_losses, score)
 
 
