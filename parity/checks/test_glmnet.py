@@ -118,6 +118,15 @@ def test_more_columns_than_rows(against_r, classify):
     compare_paths(against_r, "simulated", inputs | {"options": {"alpha": 0.2}})
 
 
+def test_even_odds_count_as_the_first_class(against_r):
+    split = thesis_split("heart")
+    rows = np.concatenate([np.flatnonzero(split.y == label)[:12] for label in (0, 1)])
+    inputs = split.class_inputs | {"x": split.x.iloc[rows], "y": split.class_inputs["y"].iloc[rows]}
+    options = {"alpha": 0.0, "type.measure": "class", "foldid": np.arange(24) % 3 + 1}
+    ours, _ = compare_cv(against_r, "heart", inputs | {"options": options})
+    assert (np.abs(ours["fit.preval"][:, 0]) < 1e-16).any()
+
+
 def test_unequal_folds_weigh_by_their_size(against_r):
     inputs = regression_split().inputs
     foldid = np.repeat([1, 2, 3, 4], [4, 8, 15, 40])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from parity.models.glmnet.path import to_classes, to_probabilities
+from parity.models.glmnet.path import to_probabilities
 from parity.models.glmnet.state import BINOMIAL, GAUSSIAN, MULTINOMIAL
 from parity.rcore.arrays import Array, Floats, Ints
 
@@ -20,9 +20,12 @@ def row_losses(family: int, measure: str, y: Array, link: Floats) -> Floats:
     if family == GAUSSIAN:
         errors = y[:, None] - link[:, 0]
         return np.abs(errors, out=errors) if measure == "mae" else np.square(errors, out=errors)
-    if measure == "class":
-        return (to_classes(link) != y[:, None]).astype(float)
     probabilities = to_probabilities(link)
+    if measure == "class":
+        # Unlike predict, this goes by probabilities, in which a log-odds of 1e-36 is a tie.
+        if family == BINOMIAL:
+            return ((probabilities[:, 1] > 0.5) != y[:, None]).astype(float)
+        return (probabilities.argmax(axis=1) != y[:, None]).astype(float)
     if measure == "deviance":
         of_truth = probabilities[np.arange(len(y)), y]
         return -2 * np.log(of_truth.clip(_SMALLEST_PROBABILITY, 1 - _SMALLEST_PROBABILITY))
