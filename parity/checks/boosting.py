@@ -9,7 +9,11 @@ import pandas as pd
 from parity import GbmClassifier, GbmRegressor, RRandom
 from parity.models.gbm import boosting
 from parity.reference import bridge
-from parity.reference.tolerances import Tolerance
+from parity.reference.tolerances import (
+    GBM_ONE_CLASS,
+    GBM_UNSET_COUNT,
+    GBM_WEIGHTLESS_LEAF,
+)
 
 # Unless n.cores is 1, gbm fits its folds on a socket cluster with a worker per core, and R's
 # sockets listen on every network interface. Two forked workers that answer through pipes do the
@@ -36,28 +40,6 @@ for (name in names(functions)) {
 previous
 """
 EXACT_PARTS = ("nodes", "start", "fitted", "staged", "cv_fitted", "next_fitted")
-
-ONE_CLASS = Tolerance(
-    0.0,
-    "When the rows of a fit or a fold hold one class, the starting score is infinite, and R's gbm "
-    "can crash the process. Python stops with a message. Compared: that R's rows and folds also "
-    "hold one class.",
-    known_difference=True,
-)
-WEIGHTLESS_LEAF = Tolerance(
-    0.0,
-    "For the laplace median of a leaf whose rows all have weight 0, R returns stray memory (its "
-    "help asks for positive weights). Python takes no step there. Compared: the earlier trees, and "
-    "that tree's splits.",
-    known_difference=True,
-)
-UNSET_COUNT = Tolerance(
-    0.0,
-    "When the first laplace tree of a fit or a fold has no split, R reads a row count that it "
-    "never set, and so takes the mean sign on some runs and the median on others. Python takes the "
-    "mean sign. Compared: R's trees, and Python's under the nearer of the two choices.",
-    known_difference=True,
-)
 
 
 @contextmanager
@@ -154,13 +136,13 @@ def compare_one_class(against_r, dataset, inputs):
         r=has_one_class,
         method="gbm",
         dataset=dataset,
-        tolerance=ONE_CLASS,
+        tolerance=GBM_ONE_CLASS,
     )
 
 
 @contextmanager
 def large_unset_count():
-    """Fit as R does when the memory behind `UNSET_COUNT` holds a large number instead of 0."""
+    """Fit as R does when the memory behind `GBM_UNSET_COUNT` holds a large number instead of 0."""
     empty_bag = boosting.empty_bag
 
     def with_large_count(*sizes):
@@ -196,7 +178,7 @@ def compare_laplace(against_r, dataset, inputs, python=boost):
         }
         for nodes in (ours["nodes"], theirs["nodes"])
     ]
-    tolerance = UNSET_COUNT if reads_count else WEIGHTLESS_LEAF
+    tolerance = GBM_UNSET_COUNT if reads_count else GBM_WEIGHTLESS_LEAF
     labels = {"method": "gbm", "dataset": dataset, "tolerance": tolerance}
     against_r.compare("nodes", python=determined[0], r=determined[1], **labels)
     return ours, theirs

@@ -15,42 +15,16 @@ from parity.checks import mars_ill_posed
 from parity.checks.caret import compare_train, train_fit
 from parity.reference.bridge import reference
 from parity.reference.referee import Referee
-from parity.reference.tolerances import CLOSE, Tolerance
+from parity.reference.tolerances import (
+    CARET_ABSENT_CLASS,
+    CARET_ARBITRARY_COMPONENTS,
+    CARET_ILL_POSED_MARS,
+    CARET_ONE_CLASS,
+    CARET_PERFECT_FIT,
+    CARET_SEPARATED,
+    CARET_SEPARATED_AT_LAST,
+)
 from parity.selection.caret.methods import find_method
-
-
-def known(reason):
-    return Tolerance(CLOSE.bound, reason, known_difference=True)
-
-
-ONE_CLASS = known(
-    "A resample's training rows hold one class, which Python then predicts. R's glm predicts the "
-    "first level even if that is the absent one, and R's gbm can crash. The resamples must agree."
-)
-ABSENT_CLASS = known(
-    "A resample's training rows lack a class, and kernlab then gives the others the wrong labels. "
-    "Python keeps them right. The resamples must agree."
-)
-SEPARATED = known(
-    "A logistic fit separates the classes, so its coefficients grow without limit and magnify "
-    "rounding. The resamples and the generator's state must agree."
-)
-SEPARATED_AT_LAST = known(
-    "The final logistic fit separates the classes, so its probabilities and z values magnify "
-    "rounding. The tuning table, the choice and the predicted classes must agree."
-)
-PERFECT_FIT = known(
-    "The final fit is exact, so its errors and t values are made of rounding. The resamples, the "
-    "generator's state and the predictions must agree."
-)
-ARBITRARY_COMPONENTS = known(
-    "Two principal components have the same variance, or a component lies beyond the rank, so "
-    "rounding sets R's directions. The resamples must agree."
-)
-ILL_POSED_MARS = known(
-    "One of the earth fits is ill-posed by the criteria of earth's own checks. The resamples and "
-    "the generator's state must agree."
-)
 
 TIE, CERTAIN = 1e-7, 1e-6
 RESAMPLES, DRAWS = ("training_rows",), ("training_rows", "random_seed")
@@ -62,7 +36,7 @@ def compare_or_explain(against_r, dataset, inputs, *, tolerances=None, **options
     method, attempt = options["method"], Referee()
     if method == "gbm" and has_resample_of_one_class(inputs, options):
         # R's gbm is not run, since it could take the process down.
-        cause, kept = ONE_CLASS, RESAMPLES
+        cause, kept = CARET_ONE_CLASS, RESAMPLES
     else:
         try:
             compare_train(
@@ -99,20 +73,20 @@ def explain(inputs, options, comparisons):
     failed = {c["quantity"].split(".")[0] for c in comparisons if c["grade"] == "failed"}
     fits = watch(inputs, options)
     if method in ("pcr", "pls") and any(has_arbitrary_components(*fit) for fit in fits):
-        return ARBITRARY_COMPONENTS, RESAMPLES
+        return CARET_ARBITRARY_COMPONENTS, RESAMPLES
     if method == "svmRadial" and has_resample_lacking_a_class(inputs, options):
-        return ABSENT_CLASS, RESAMPLES
+        return CARET_ABSENT_CLASS, RESAMPLES
     if method in ("glm", "pcr") and has_resample_of_one_class(inputs, options):
-        return ONE_CLASS, RESAMPLES
+        return CARET_ONE_CLASS, RESAMPLES
     if method in ("glm", "pcr") and fits and fits[0][0].n_classes:
         if failed <= {"probabilities", "importance"}:
-            return (SEPARATED_AT_LAST, TUNING) if separates(*fits[-1]) else (None, None)
+            return (CARET_SEPARATED_AT_LAST, TUNING) if separates(*fits[-1]) else (None, None)
         if any(separates(*fit) for fit in fits):
-            return SEPARATED, DRAWS
+            return CARET_SEPARATED, DRAWS
     if method == "glm" and fits and not fits[0][0].n_classes and fits_exactly(*fits[-1]):
-        return PERFECT_FIT, (*DRAWS, "predictions")
+        return CARET_PERFECT_FIT, (*DRAWS, "predictions")
     if method == "earth" and any(is_ill_posed_mars(*fit) for fit in fits):
-        return ILL_POSED_MARS, DRAWS
+        return CARET_ILL_POSED_MARS, DRAWS
     return None, None
 
 

@@ -15,44 +15,13 @@ from parity.checks.mars import compare, earth_fit
 from parity.models.earth.forward import ParentQueue
 from parity.reference.bridge import RError, reference
 from parity.reference.grading import FAILING, grade
-from parity.reference.tolerances import Tolerance
-
-TIED_TERMS = Tolerance(
-    1e-8,
-    "Two different terms fit exactly as well, and rounding picks R's. The terms before them and "
-    "the RSS with either must agree.",
-    known_difference=True,
-)
-TIED_PARENTS = Tolerance(
-    1e-8,
-    "Two parents have the same score, and rounding orders R's queue. The terms must agree until "
-    "that order matters, and the other order must then give R's next term.",
-    known_difference=True,
-)
-HUGE_TERMS = Tolerance(
-    1e-8,
-    "Once a term's norm passes 1e10, R's rounding error passes its absolute thresholds. The terms "
-    "before that one must agree.",
-    known_difference=True,
-)
-PERFECT_FIT = Tolerance(
-    1e-8,
-    "The fit is exact, so rounding picks which idle terms R keeps. The forward terms and the "
-    "least-squares fitted values must agree.",
-    known_difference=True,
-)
-SEPARATED = Tolerance(
-    1e-8,
-    "The terms separate the classes, so the logistic coefficients grow without limit and magnify "
-    "rounding. Both passes must agree, and so must the fitted probabilities unless both are within "
-    "1e-6 of certain.",
-    known_difference=True,
-)
-TIED_CLASSES = Tolerance(
-    1e-8,
-    "Two classes are equally likely, and rounding picks one. The probabilities and all other "
-    "labels must agree.",
-    known_difference=True,
+from parity.reference.tolerances import (
+    EARTH_HUGE_TERMS,
+    EARTH_PERFECT_FIT,
+    EARTH_SEPARATED,
+    EARTH_TIED_CLASSES,
+    EARTH_TIED_PARENTS,
+    EARTH_TIED_TERMS,
 )
 
 HUGE, TIE, EXACT_FIT, CERTAIN = 1e10, 1e-10, 1e-20, 1e-6
@@ -131,11 +100,15 @@ def _explain_forward(inputs, mine, rs):
     for ours in after[0]:
         for theirs in after[1]:
             if abs(ours - theirs) < TIE:
-                return TIED_TERMS, sides[0] | {"rsq": 1 - ours}, sides[1] | {"rsq": 1 - theirs}
+                return (
+                    EARTH_TIED_TERMS,
+                    sides[0] | {"rsq": 1 - ours},
+                    sides[1] | {"rsq": 1 - theirs},
+                )
     if max(np.linalg.norm(m.basis[:, : shared + 2], axis=0).max() for m in (mine, rs)) > HUGE:
-        return HUGE_TERMS, *sides
+        return EARTH_HUGE_TERMS, *sides
     if _with_tied_parents_reversed(inputs).shared_with(rs) > shared:
-        return TIED_PARENTS, *sides
+        return EARTH_TIED_PARENTS, *sides
     return None
 
 
@@ -155,7 +128,7 @@ def _explain_pruning(ours, theirs, model):
         return [{name: result[name] for name in (*FORWARD, *names)} for result in (ours, theirs)]
 
     if model.unexplained(np.atleast_1d(ours["selected"]) - 1) < EXACT_FIT:
-        return PERFECT_FIT, *sides("fitted")
+        return EARTH_PERFECT_FIT, *sides("fitted")
     tables = [np.atleast_2d(result["prune_terms"]).astype(int) for result in (ours, theirs)]
     differing = np.flatnonzero((tables[0] != tables[1]).any(axis=1))
     if len(differing) == 0:
@@ -166,7 +139,7 @@ def _explain_pruning(ours, theirs, model):
     if abs(left[0] - left[1]) >= TIE:
         return None
     python, r = (side | {"rsq": 1 - share} for side, share in zip(sides(), left, strict=True))
-    return TIED_TERMS, python, r
+    return EARTH_TIED_TERMS, python, r
 
 
 def _explain_refit(ours, theirs):
@@ -175,7 +148,7 @@ def _explain_refit(ours, theirs):
         side["fitted_probabilities"] = np.clip(result["fitted_probabilities"], CERTAIN, 1 - CERTAIN)
     fitted = np.asarray(theirs["fitted_probabilities"])
     if np.minimum(fitted, 1 - fitted).min() < CERTAIN:
-        return SEPARATED, python, r
+        return EARTH_SEPARATED, python, r
     odds = np.reshape(theirs["log_odds"], (len(ours["labels"]), -1))
     ranked = np.sort(odds if odds.shape[1] > 1 else np.hstack([odds, 0 * odds]))
     clear = ranked[:, -1] - ranked[:, -2] > TIE
@@ -184,4 +157,4 @@ def _explain_refit(ours, theirs):
     for side, result in ((python, ours), (r, theirs)):
         side["labels"] = np.asarray(result["labels"])[clear]
         side["odds"] = np.exp(result["log_odds"])
-    return TIED_CLASSES, python, r
+    return EARTH_TIED_CLASSES, python, r

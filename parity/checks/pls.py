@@ -5,15 +5,7 @@ import numpy as np
 from parity import PlsClassifier, PlsRegressor
 from parity.reference.bridge import reference
 from parity.reference.grading import FAILING, grade
-from parity.reference.tolerances import CLOSE, Tolerance
-
-UNSTABLE_COMPONENTS = Tolerance(
-    CLOSE.bound,
-    "R's later components change when the rows are merely reversed: nothing is left to explain, or "
-    "the columns' scales are too far apart. The components before those must agree.",
-    known_difference=True,
-)
-_STABLE = Tolerance(CLOSE.bound / 10, "How little R may move for its result to be a reference.")
+from parity.reference.tolerances import PLS_STABLE
 
 
 def plsr_fit(x, y, new_x, **options):
@@ -56,4 +48,4 @@ def moves_with_row_order(fit, inputs, **options):
     forwards, backwards = fit(**inputs, **options), fit(**reverse, **options)
     if "scores" in backwards:
         backwards["scores"] = backwards["scores"][::-1]
-    return any(g.grade in FAILING for g in grade("", forwards, backwards, tolerance=_STABLE))
+    return any(g.grade in FAILING for g in grade("", forwards, backwards, tolerance=PLS_STABLE))

@@ -4,22 +4,8 @@ import numpy as np
 
 from parity import RRandom, boot, cv_glm, glm, jackknife, one_standard_error, tsboot, validation_set
 from parity.reference.bridge import reference
-from parity.reference.tolerances import Tolerance
+from parity.reference.tolerances import BOOT_MISPLACED_STRATUM_SIZES
 from parity.selection.resampling import squared_error
-
-EMPTY_FOLD = Tolerance(
-    1e-8,
-    "With folds of one or two rows, cv.glm can draw an empty fold, and its estimate is then NaN. "
-    "Python passes over that fold. Compared: the error of R's glm over the same folds.",
-    known_difference=True,
-)
-MISPLACED_STRATUM_SIZES = Tolerance(
-    1e-8,
-    "With strata and stype 'w', boot divides each row's count by the size of some other row's "
-    "stratum, so its weights do not sum to 1. Python's do. Compared: R's replicates from "
-    "stype 'f', with each count divided by the size of its own stratum.",
-    known_difference=True,
-)
 
 COSTS = {
     "squared": squared_error,
@@ -124,5 +110,5 @@ def compare_stratified_weights(against_r, dataset, *, pair, R, seed, options, sa
         strata=options["strata"],
     )
     ours = bootstrap(pair, R, conf, seed, options, sample_kind)["t"]
-    labels = {"method": "boot", "dataset": dataset, "tolerance": MISPLACED_STRATUM_SIZES}
+    labels = {"method": "boot", "dataset": dataset, "tolerance": BOOT_MISPLACED_STRATUM_SIZES}
     against_r.compare("t", python=ours, r=replicates, **labels)

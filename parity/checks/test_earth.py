@@ -7,8 +7,9 @@ import pytest
 from parity import EarthClassifier, EarthRegressor
 from parity.checks.defaults import compare_defaults
 from parity.checks.mars import compare, describe, mars
-from parity.checks.mars_ill_posed import PERFECT_FIT, SEPARATED, compare_or_explain
+from parity.checks.mars_ill_posed import compare_or_explain
 from parity.checks.splits import SEEDS, factor_split, regression_split, thesis_split
+from parity.reference.tolerances import EARTH_PERFECT_FIT, EARTH_SEPARATED
 
 
 def as_classes(split):
@@ -19,7 +20,11 @@ def as_classes(split):
 def test_classification(against_r, split, degree):
     cause = compare_or_explain(against_r, split.name, **as_classes(split), degree=degree)
     # One predictor gives the prostate classes away, and interactions can separate the breast ones.
-    allowed = {"prostate": [PERFECT_FIT, SEPARATED], "breast": [SEPARATED], "heart": []}
+    allowed = {
+        "prostate": [EARTH_PERFECT_FIT, EARTH_SEPARATED],
+        "breast": [EARTH_SEPARATED],
+        "heart": [],
+    }
     assert cause in [None, *allowed[split.name]]
 
 

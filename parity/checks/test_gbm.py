@@ -20,15 +20,8 @@ from parity.checks.splits import SEEDS, factor_split, regression_split, thesis_s
 from parity.models.gbm import cross_validation
 from parity.models.gbm.out_of_bag import smooth_improvements
 from parity.reference.bridge import reference
-from parity.reference.tolerances import Tolerance
+from parity.reference.tolerances import GBM_MISPLACED_WEIGHTS
 
-MISPLACED_WEIGHTS = Tolerance(
-    1e-8,
-    "gbm 2.2.3 reorders the rows for each fold but not their weights, so its weighted CV curve is "
-    "wrong. Python keeps each weight with its row. Compared: R's curve, and Python's with R's "
-    "fault put in.",
-    known_difference=True,
-)
 BERNOULLI = {"distribution": "bernoulli", "n.trees": 40, "interaction.depth": 3}
 LOSSES = ["bernoulli", "gaussian", "laplace"]
 
@@ -197,7 +190,7 @@ def test_r_misplaces_weights_in_its_folds(against_r, monkeypatch):
     monkeypatch.setattr(cross_validation, "fold_weights", lambda weights, order: weights)
     faulty = boost(**inputs)["cv_error"]
     against_r.compare(
-        "cv_error", python=faulty, r=theirs["cv_error"], tolerance=MISPLACED_WEIGHTS, **labels
+        "cv_error", python=faulty, r=theirs["cv_error"], tolerance=GBM_MISPLACED_WEIGHTS, **labels
     )
 
 

@@ -7,7 +7,6 @@ import pytest
 from parity import boot, tsboot
 from parity.checks.defaults import compare_defaults
 from parity.checks.resampling import (
-    EMPTY_FOLD,
     block_bootstrap,
     bootstrap,
     choose_simplest,
@@ -21,6 +20,7 @@ from parity.checks.resampling import (
 from parity.checks.splits import SEEDS, factor_split, regression_split, thesis_split
 from parity.datasets import read_table
 from parity.reference.bridge import reference
+from parity.reference.tolerances import BOOT_EMPTY_FOLD
 
 
 def table(split):
@@ -66,7 +66,7 @@ def test_empty_fold(against_r):
         "K": 48,
     }
     assert np.isnan(reference("resampling", "cross_validate")(cost="squared", **inputs)["delta"][0])
-    compare(against_r, pool_folds, "regression", tolerances={"error": EMPTY_FOLD}, **inputs)
+    compare(against_r, pool_folds, "regression", tolerances={"error": BOOT_EMPTY_FOLD}, **inputs)
 
 
 def test_folds_with_factors(against_r):

@@ -8,20 +8,13 @@ from parity.checks.defaults import compare_defaults
 from parity.checks.splits import SEEDS, regression_split
 from parity.checks.test_linear import check, fit_model, heart, tables
 from parity.reference.bridge import reference
-from parity.reference.tolerances import Tolerance
+from parity.reference.tolerances import (
+    SELECTION_STEP_ZERO_WEIGHTS,
+    SELECTION_TIED_SUBSETS,
+)
 from parity.selection.subsets import cv_regsubsets
 
 METHODS = ["exhaustive", "forward", "backward"]
-TIED_SUBSETS = Tolerance(
-    1e-8,
-    "Rounding breaks ties between subsets; on dependent columns leaps also overruns nvmax.",
-    known_difference=True,
-)
-STEP_ZERO_WEIGHTS = Tolerance(
-    0.0,
-    "step's table subtracts the rows of weight 0 from the residual degrees of freedom twice.",
-    known_difference=True,
-)
 
 
 def subsets(formula, data, **options):
@@ -77,7 +70,7 @@ def check_tied_subsets(against_r, dataset, model, options):
         theirs = reference("subsets", "subsets")(**model, **options)["which"]
         found = np.atleast_1d(refit(**model, which=np.atleast_2d(theirs)))[: len(unexplained)]
         unexplained[: len(found)] = np.minimum(unexplained[: len(found)], found)
-    labels = {"method": "regsubsets", "dataset": dataset, "tolerance": TIED_SUBSETS}
+    labels = {"method": "regsubsets", "dataset": dataset, "tolerance": SELECTION_TIED_SUBSETS}
     against_r.compare("rsq", python=ours.rsq, r=1 - unexplained, **labels)
 
 
@@ -206,7 +199,7 @@ def test_step_miscounts_rows_of_weight_zero(against_r):
         "Resid. Df",
         python=ours["Resid. Df"],
         r=theirs["Resid. Df"] + 66,
-        tolerance=STEP_ZERO_WEIGHTS,
+        tolerance=SELECTION_STEP_ZERO_WEIGHTS,
         **labels,
     )
 

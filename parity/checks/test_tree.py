@@ -9,20 +9,7 @@ from parity.checks.defaults import compare_defaults
 from parity.checks.splits import SEEDS, factor_split, regression_split, thesis_split
 from parity.checks.trees import compare, grow, tree_cv, tree_fit, tree_prune
 from parity.reference.bridge import reference
-from parity.reference.tolerances import Tolerance
-
-R_FAULT = Tolerance(
-    1e-8,
-    "R's search misplaces case weights and miscomputes the first Gini index. Our split must be the "
-    "best of all, found by brute force in R; `keep_r_faults=True` gives R's tree.",
-    known_difference=True,
-)
-R_ROUNDS_CUTS = Tolerance(
-    1e-8,
-    "R predicts from cuts rounded to 6 digits, and so misroutes its own training rows. Our "
-    "predictions must be the means of the leaves that R grew those rows into.",
-    known_difference=True,
-)
+from parity.reference.tolerances import TREE_FAULT, TREE_ROUNDS_CUTS
 
 
 def check_all(against_r, split, y, new_y, methods, **options):
@@ -146,7 +133,7 @@ def test_r_misses_the_best_split(against_r, fault):
             r=best,
             method="tree",
             dataset="simulated",
-            tolerance=R_FAULT,
+            tolerance=TREE_FAULT,
         )
     assert r_misses > 0
 
@@ -170,7 +157,7 @@ def test_r_misroutes_rows_when_a_cut_needs_more_than_six_digits(against_r):
         r=against_r.run("fit <- tree::tree(y ~ ., x); fit$frame$yval[fit$where]", x=x, y=y),
         method="tree",
         dataset="simulated",
-        tolerance=R_ROUNDS_CUTS,
+        tolerance=TREE_ROUNDS_CUTS,
     )
 
 

@@ -15,13 +15,8 @@ from parity.checks.test_selection import (
     subsets,
 )
 from parity.reference.bridge import reference
-from parity.reference.tolerances import Tolerance
+from parity.reference.tolerances import LM_PERFECT_FIT
 
-PERFECT_FIT = Tolerance(
-    1e-8,
-    "Rounding decides the tests of a perfect or separated fit; its rank and fitted values agree.",
-    known_difference=True,
-)
 pytestmark = pytest.mark.filterwarnings("ignore")
 
 
@@ -77,7 +72,7 @@ def undetermined(against_r, inputs):
         "fit",
         python=ours,
         r={name: theirs[name] for name in ours},
-        tolerance=PERFECT_FIT,
+        tolerance=LM_PERFECT_FIT,
         method="glm" if model["family"] else "lm",
         dataset="trial",
     )

@@ -6,13 +6,7 @@ from parity import model_matrix
 from parity.checks.awkward import awkward_data
 from parity.checks.test_pcr import check, linear_pcr
 from parity.reference.bridge import reference
-from parity.reference.tolerances import Tolerance
-
-TIED_COMPONENTS = Tolerance(
-    1e-8,
-    "Components of equal variance can be rotated at will; models that hold all or none agree.",
-    known_difference=True,
-)
+from parity.reference.tolerances import PCR_TIED_COMPONENTS
 
 
 def test_trial(against_r, trial_seed):
@@ -34,5 +28,5 @@ def test_trial(against_r, trial_seed):
         for name in "coefficients", "predictions":
             side[name] = np.reshape(side[name], (-1, ncomp))[:, determined]
     against_r.compare(
-        "fit", python=ours, r=theirs, tolerance=TIED_COMPONENTS, method="pcr", dataset="trial"
+        "fit", python=ours, r=theirs, tolerance=PCR_TIED_COMPONENTS, method="pcr", dataset="trial"
     )

@@ -4,7 +4,8 @@ import numpy as np
 
 from parity import model_matrix
 from parity.checks.awkward import awkward_data
-from parity.checks.pls import UNSTABLE_COMPONENTS, compare_pls, moves_with_row_order, sides
+from parity.checks.pls import compare_pls, moves_with_row_order, sides
+from parity.reference.tolerances import PLS_UNSTABLE_COMPONENTS
 
 
 def test_trial(against_r, trial_seed):
@@ -23,5 +24,5 @@ def test_trial(against_r, trial_seed):
     inputs = {"x": data.x, "y": data.y, "new_x": data.new_x}
     tolerance = None
     while options["ncomp"] > 1 and moves_with_row_order(sides(inputs)[1], inputs, **options):
-        options["ncomp"], tolerance = options["ncomp"] - 1, UNSTABLE_COMPONENTS
+        options["ncomp"], tolerance = options["ncomp"] - 1, PLS_UNSTABLE_COMPONENTS
     compare_pls(against_r, "trial", inputs, tolerance, **options)

@@ -6,7 +6,6 @@ import pytest
 from parity import RRandom, cv_glm, lm
 from parity.checks.awkward import awkward_data
 from parity.checks.resampling import (
-    EMPTY_FOLD,
     block_bootstrap,
     bootstrap,
     compare,
@@ -15,6 +14,7 @@ from parity.checks.resampling import (
     pool_folds,
     validate,
 )
+from parity.reference.tolerances import BOOT_EMPTY_FOLD
 
 
 def draws_an_empty_fold(data, K):
@@ -33,7 +33,7 @@ def test_trial(against_r, trial_seed):
     model = {"data": data.x.assign(y=data.y), "formula": formula, "family": "gaussian"} | stream
     K = int(rng.integers(2, n + 1 if rng.random() < 0.2 else min(n, 12)))
     if draws_an_empty_fold(data, K):
-        compare(against_r, pool_folds, "trial", True, {"error": EMPTY_FOLD}, K=K, **model)
+        compare(against_r, pool_folds, "trial", True, {"error": BOOT_EMPTY_FOLD}, K=K, **model)
     else:
         compare(against_r, cross_validate, "trial", may_refuse=True, K=K, cost="squared", **model)
     compare(against_r, validate, "trial", may_refuse=True, size=rng.uniform(0.6, 0.9) * n, **model)

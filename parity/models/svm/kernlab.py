@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from parity.models.svm.base import Classifier, Regressor, SupportVectors
+from parity.models.svm.machine import Machine
 from parity.models.svm.probability import couple_exactly
 from parity.models.svm.scaling import Scaling, fit_scaling
 from parity.models.svm.similarity import Similarity
@@ -188,3 +189,9 @@ class KsvmRegressor(_Ksvm, Regressor):
         self.tol = tol
         self.shrinking = shrinking
         self.random_state = random_state
+
+    def _fit_machine(self, x: Floats, y: Any, costs: list[float]) -> Machine:
+        machine = super()._fit_machine(x, y, costs)
+        if not machine.support.size:
+            raise ValueError("no support vectors: all of y lies within epsilon of one value")
+        return machine
