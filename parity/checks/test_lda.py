@@ -9,14 +9,7 @@ from parity.checks.awkward import awkward_data
 from parity.checks.defaults import compare_defaults
 from parity.checks.splits import factor_split, iris_split, thesis_split
 from parity.reference.bridge import reference
-from parity.reference.tolerances import CLOSE, Tolerance
-
-LDA_SIGN = Tolerance(
-    CLOSE.bound,
-    "R's own discriminants change sign when the data change in their last bits, so sizes are "
-    "compared. Posteriors and labels do not depend on the signs.",
-    known_difference=True,
-)
+from parity.reference.tolerances import LDA_SIGN
 
 
 def lda(x, y, new_x, seed, new_prior=None, dimen=None, **options):

@@ -10,15 +10,9 @@ from parity.checks.splits import SEEDS, factor_split, iris_split, regression_spl
 from parity.models.network.importance import gedeon_importance
 from parity.reference.bridge import reference, reference_source
 from parity.reference.h2o import require_h2o
-from parity.reference.tolerances import CLOSE, Tolerance
+from parity.reference.tolerances import H2O_MAXOUT_IMPORTANCE
 
 METHOD = "h2o.deeplearning"
-MAXOUT_IMPORTANCE = Tolerance(
-    CLOSE.bound,
-    "h2o reads Maxout's interleaved channels as an ordinary matrix, so its importances go to the "
-    "wrong variables. The same misreading of our weights gives h2o's numbers.",
-    known_difference=True,
-)
 
 
 def network(x, y, new_x, seed, valid_x=None, valid_y=None, **options):
@@ -209,7 +203,7 @@ def test_h2o_gives_maxout_importances_to_the_wrong_variables(against_r):
         r=theirs["importance"],
         method=METHOD,
         dataset="simulated",
-        tolerance=MAXOUT_IMPORTANCE,
+        tolerance=H2O_MAXOUT_IMPORTANCE,
     )
 
 

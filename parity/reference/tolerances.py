@@ -23,7 +23,6 @@ MULTINOMIAL_LASSO = Tolerance(
     2e-7,
     "The multinomial lasso is not identified: rounding moves R's answer along a flat direction.",
 )
-H2O_IMPORTANCE = Tolerance(3e-7, "h2o computes its importances in single precision.")
 
 KERNLAB_COUPLING = Tolerance(
     CLOSE.bound,
@@ -207,5 +206,19 @@ TREE_ROUNDS_CUTS = Tolerance(
     CLOSE.bound,
     "R predicts from cuts rounded to 6 digits, and so misroutes its own training rows. Our "
     "predictions must be the means of the leaves that R grew those rows into.",
+    known_difference=True,
+)
+
+H2O_MAXOUT_IMPORTANCE = Tolerance(
+    CLOSE.bound,
+    "h2o reads Maxout's interleaved channels as an ordinary matrix, so its importances go to the "
+    "wrong variables. The same misreading of our weights gives h2o's numbers.",
+    known_difference=True,
+)
+
+LDA_SIGN = Tolerance(
+    CLOSE.bound,
+    "R's own discriminants change sign when the data change in their last bits, so sizes are "
+    "compared. Posteriors and labels do not depend on the signs.",
     known_difference=True,
 )
