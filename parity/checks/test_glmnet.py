@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from parity import GlmnetClassifier, GlmnetCVRegressor, GlmnetRegressor
+from parity import GlmnetClassifier, GlmnetCVClassifier, GlmnetCVRegressor, GlmnetRegressor
 from parity.checks.defaults import compare_defaults
 from parity.checks.glmnets import compare_cv, compare_paths
 from parity.checks.splits import factor_split, iris_split, regression_split, thesis_split
@@ -119,12 +119,23 @@ def test_more_columns_than_rows(against_r, classify):
 
 
 def test_even_odds_count_as_the_first_class(against_r):
+    """Only the scores are compared: at exactly even odds, rounding decides R's own labels."""
     split = thesis_split("heart")
     rows = np.concatenate([np.flatnonzero(split.y == label)[:12] for label in (0, 1)])
-    inputs = split.class_inputs | {"x": split.x.iloc[rows], "y": split.class_inputs["y"].iloc[rows]}
-    options = {"alpha": 0.0, "type.measure": "class", "foldid": np.arange(24) % 3 + 1}
-    ours, _ = compare_cv(against_r, "heart", inputs | {"options": options})
-    assert (np.abs(ours["fit.preval"][:, 0]) < 1e-16).any()
+    x, y, foldid = split.x.iloc[rows], split.y.iloc[rows], np.arange(24) % 3 + 1
+    ours = GlmnetCVClassifier(alpha=0, type_measure="class", foldid=foldid, keep=True).fit(x, y)
+    theirs = against_r.run(
+        """
+        fit <- glmnet::cv.glmnet(as.matrix(x), y, family = "binomial", alpha = 0,
+                                 type.measure = "class", foldid = foldid)
+        unname(fit$cvm)
+        """,
+        x=x,
+        y=y,
+        foldid=foldid,
+    )
+    assert (np.abs(ours.fit_preval_[:, 0]) < 1e-16).any()
+    against_r.compare("cvm", python=ours.cvm_, r=theirs, method="cv.glmnet", dataset="heart")
 
 
 def test_unequal_folds_weigh_by_their_size(against_r):

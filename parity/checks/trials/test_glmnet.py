@@ -16,6 +16,7 @@ ROUNDING_DECIDES = Tolerance(
     "and the deviance explained must still agree as far as both paths go, as must the folds.",
     known_difference=True,
 )
+_MOST_ORDERS = 200
 CV_OPTIONS = ("nfolds", "type.measure", "grouped")
 MEASURES = {0: ["mse", "mae"], 2: ["deviance", "class", "auc", "mse", "mae"]}
 
@@ -42,7 +43,7 @@ def r_depends_on_row_order(inputs):
     """Whether R fails the comparison with itself, given the same rows and folds in other orders."""
     r = reference("glmnet", "cv_fit" if "seed" in inputs else "path_fit")
     first = r(**inputs)
-    for attempt in range(20):
+    for attempt in range(_MOST_ORDERS):
         order = np.random.default_rng(attempt).permutation(len(inputs["y"]))
         moved = inputs | {"x": inputs["x"].iloc[order], "y": inputs["y"].iloc[order]}
         if inputs["weights"] is not None:
