@@ -205,8 +205,8 @@ def _scan(
         peaks[s] = 0.0
         if _has_counts(by_row, p, train, counts):
             sums[:] = 0.0
-            for i in train:
-                row = by_row[i]
+            for drawn in train:
+                row = by_row[drawn]
                 for j in range(width):
                     sums[j] += row[j]
             peaks[s] = _largest_covariance(sums, p, size)

@@ -30,7 +30,7 @@ def test_sweep_over_seeds(recipe):
         assert len(stored[quantity]) == len(SEEDS), stale(recipe, "its number of seeds")
         for seed, value in zip(SAMPLED_SEEDS, values, strict=True):
             kept = stored[quantity][SEEDS.index(seed)]
-            expected = pytest.approx(value, rel=1e-8, nan_ok=True)
+            expected = pytest.approx(value, rel=1e-8) if isinstance(value, float) else value
             assert kept == expected, stale(recipe, f"{quantity!r} under seed {seed}")
 
 

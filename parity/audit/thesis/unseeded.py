@@ -1,5 +1,7 @@
 """Recipes whose seed is unknown: forests, boosting and networks."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -11,7 +13,7 @@ from parity.rcore.random import RRandom
 
 #: mtry and the number of trees, as printed.
 _FORESTS = {"breast": (3, 500), "heart": (6, 500), "prostate": (3, 36)}
-_BOOSTING = {
+_BOOSTING: dict[str, dict[str, Any]] = {
     "breast": {"n_trees": 1000, "interaction_depth": 3},
     "heart": {"n_trees": 10_000, "shrinkage": 0.01},
     "prostate": {"n_trees": 1000},
@@ -20,7 +22,7 @@ _BOOSTING = {
 _PRINTED_ITERATIONS = {"breast": 120, "heart": 915, "prostate": 483}
 _NETWORK_OPTIONS = ("activation", "epochs", "hidden", "input_dropout_ratio", "l1", "l2")
 #: Tables 4.5, 4.11 and 4.17. The learning rate has no effect under h2o's defaults.
-_NETWORKS = {
+_NETWORKS: dict[str, list[tuple[Any, ...]]] = {
     "breast": [
         ("Maxout", 100, (9, 3, 2), 0.05, 8e-5, 4e-5),
         ("Maxout", 100, (5, 5, 2), 0.0, 9e-5, 8e-5),
