@@ -7,7 +7,7 @@ from sklearn import ensemble
 from parity import RandomForestClassifier, RandomForestRegressor
 from tests.benchmarks.inputs import FACTORS, SMALL, TALL, WIDE, data
 
-TREES = {SMALL: 500, TALL: 8, WIDE: 12, FACTORS: 20}
+TREES = {SMALL: 500, TALL: 6, WIDE: 8, FACTORS: 20}
 GROW = "set.seed(1); randomForest::randomForest(x, y, ntree = ntree)"
 KINDS = pytest.mark.parametrize("kind", ["classification", "regression"])
 

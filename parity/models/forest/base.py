@@ -37,7 +37,7 @@ class RandomForest(REstimator, ABC):
         return self.forest_.leaves(values)
 
     def variable_importance(self, type: int | None = None, scale: bool = True) -> pd.DataFrame:
-        """R's ``importance()``: type 1 is by permutation, over its standard error; 2 by impurity."""
+        """R's ``importance()``: type 1 is by permutation, and type 2 by impurity."""
         self._require_fitted()
         require_choice("type", type, [None, 1, 2])
         table, errors = self.importance_.copy(), self.importance_sd_
@@ -54,7 +54,7 @@ class RandomForest(REstimator, ABC):
         return self._with_r_codes(super()._new_predictors(X))
 
     def _with_r_codes(self, values: Floats) -> Floats:
-        """An ordered factor is cut as its codes from 1; R can apply such a cut to another column."""
+        """R cuts an ordered factor's codes from 1, and can apply such a cut to another column."""
         if not self.schema_.has_factors:
             return values
         return values + [column.ordered for column in self.schema_.columns]
@@ -66,7 +66,7 @@ class RandomForest(REstimator, ABC):
         names, shuffled = self.schema_.names, fit.permutation_importance
         columns = np.column_stack([*([shuffled.mean] if shuffled else []), fit.impurity_importance])
         self.importance_ = pd.DataFrame(columns, names, measures[-columns.shape[1] :])
-        self.importance_sd_ = shuffled and pd.DataFrame(shuffled.sd, names, measures[:-1])
+        self.importance_sd_ = pd.DataFrame(shuffled.sd, names, measures[:-1]) if shuffled else None
 
     def _dependence(self, X: Any, x_var: str | int, n_pt: int | None, code: int) -> pd.Series:
         values = np.array(self._new_predictors(X))

@@ -183,7 +183,7 @@ def _best_cut(
     skip(state, wasted)
     if leader < 0:
         return -1, best
-    return np.int64(loads[leader + 1].grade) << 32 | np.int64(loads[leader].grade), best
+    return loads[leader + 1].grade * 2**32 + loads[leader].grade, best
 
 
 @kernel(_nrt=False)

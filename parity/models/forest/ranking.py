@@ -84,12 +84,14 @@ def _rank_column(column: Floats, order: Ints, ranks: Array, distinct: Floats) ->
     return grade + 1
 
 
-@intrinsic
-def _count_bits(_context: Any, word: Any) -> Any:
+def _population_count(_context: Any, word: Any) -> Any:
     def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         return builder.ctpop(arguments[0])
 
     return types.uint64(word), generate
+
+
+_count_bits: Any = intrinsic(_population_count)
 
 
 @kernel(_nrt=False)
@@ -97,7 +99,7 @@ def _word_and_bit(position: int) -> tuple[Any, Any]:
     return np.uint64(position) >> np.uint64(6), _ONE << (np.uint64(position) & np.uint64(63))
 
 
-@kernel(_nrt=False)
+@kernel(_nrt=False, forceinline=True)
 def sort_rows(ranks: Array, rows: Ints, space: SortSpace) -> None:
     """Write `rows`, which must be distinct, and their grades to `space.ordered` in rank order."""
     if rows.size <= _FEW_ROWS:
@@ -106,7 +108,7 @@ def sort_rows(ranks: Array, rows: Ints, space: SortSpace) -> None:
         _sort_by_marking(ranks, rows, space)
 
 
-@kernel(_nrt=False)
+@kernel(_nrt=False, forceinline=True)
 def _sort_by_counting(ranks: Array, rows: Ints, positions: Ints, ordered: Array) -> None:
     """A row's place is the number of rows before it: quadratic, but free of branches."""
     for i in range(_FEW_ROWS):
@@ -122,7 +124,7 @@ def _sort_by_counting(ranks: Array, rows: Ints, positions: Ints, ordered: Array)
 
 @kernel(_nrt=False)
 def _sort_by_marking(ranks: Array, rows: Ints, space: SortSpace) -> None:
-    """Mark each row's position in a bit set. Its place is then the number of marks below its own."""
+    """Mark each row's position in a bit set. Its place is the number of marks below its own."""
     ordered, positions, marks, marked_words, marks_before = space
     for i in range(rows.size):
         positions[i] = ranks[rows[i]].position

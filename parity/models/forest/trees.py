@@ -216,7 +216,7 @@ def _descend_together(
             child = np.uint32(node.left + np.uint32(goes_right))
             travellers[kept].row, travellers[kept].node, leaves[row] = row, child, child
             kept += np.uint64(tree[child].left != 0)
-        under_way = np.int64(kept)
+        under_way = np.int64(kept)  # type: ignore[assignment]
 
 
 @kernel(_nrt=False)

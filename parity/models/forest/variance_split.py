@@ -22,8 +22,7 @@ from parity.rcore.twister import skip
 # is 2⁻⁵³. That moves a gain by under 16 m² Y² u, and a difference of two by twice as much. The
 # rest covers the rounding of the gain's own formula.
 _ROUNDING_BOUND = 64 * 2.0**-53
-_EXACT = -1.0
-_CONSTANT, _NO_GAIN, _IN_DOUBT = -1, -2, -3
+_FEW_ENTRIES = 32
 
 
 class VarianceSpace(NamedTuple):
@@ -90,17 +89,17 @@ def best_split(
             n_loads = _load_levels(x, variable, y, entries, space)
         else:
             n_loads = _load_grades(x, variable, y, rows, space, sorting)
-        cut, gain, wasted = _best_cut(state, space, n_loads, size, total, margin)
-        if cut == _CONSTANT:
+        if space.keys[0] == space.keys[n_loads - 1]:
             continue
-        is_exact = cut == _IN_DOUBT or abs(gain - best) <= margin
+        cut, gain, wasted, in_doubt = _screen_cuts(space, n_loads, size, total, margin)
+        is_exact = in_doubt or abs(gain - best) <= margin
         if is_exact:
             if not best_is_exact:
                 # It was not in doubt among its own cuts, so this draws nothing.
-                sort_as_r(x, leader, y, entries, space)
-                best, best_is_exact = _best_cut(state, space, size, size, total, _EXACT)[1], True
-            sort_as_r(x, variable, y, entries, space)
-            cut, gain, wasted = _best_cut(state, space, size, size, total, _EXACT)
+                _load_entries(x, leader, y, entries, space)
+                best, best_is_exact = _best_cut(state, space, size, total)[1], True
+            _load_entries(x, variable, y, entries, space)
+            cut, gain, wasted = _best_cut(state, space, size, total)
         if cut >= 0:
             below, above = space.keys[cut], space.keys[cut + 1]
             if not is_exact and not x.n_levels[variable]:
@@ -132,7 +131,7 @@ def _count_repeats(entries: Ints, y: Floats, rows: Ints, repeats: Floats) -> tup
     return int(np.int64(n_rows)), largest
 
 
-@kernel(_nrt=False)
+@kernel(_nrt=False, forceinline=True)
 def _load_grades(
     x: Predictors, variable: int, y: Floats, rows: Ints, space: VarianceSpace, sorting: SortSpace
 ) -> int:
@@ -167,7 +166,7 @@ def _load_grades(
 def average_levels(
     ranks: Array, n_levels: int, y: Floats, entries: Ints, space: VarianceSpace
 ) -> None:
-    """Put the mean of y at each level of a factor in `space.level_means`; 0 where the level is absent."""
+    """Put each level's mean of y in `space.level_means`; 0 where the level is absent."""
     counts, sums, means = space.level_counts, space.level_sums, space.level_means
     for level in range(n_levels):
         counts[level], sums[level] = 0.0, 0.0
@@ -186,60 +185,97 @@ def _load_levels(
     """Load a factor's levels in order of their means."""
     average_levels(x.ranks[variable], x.n_levels[variable], y, entries, space)
     means = space.level_means[: x.n_levels[variable]]
-    present, n_loads = space.order, 0
+    counts, sums, n_loads = space.level_counts, space.level_sums, 0
     for level in range(means.size):
-        present[n_loads], means[n_loads] = level, means[level]
-        n_loads += space.level_counts[level] > 0
+        count = counts[level]
+        means[n_loads], counts[n_loads], sums[n_loads] = means[level], count, sums[level]
+        n_loads += count > 0
+    _sort_few(means[:n_loads], space.keys, space.order)
     for i in range(n_loads):
-        place = 0
-        for j in range(n_loads):
-            place += (means[j] < means[i]) | ((means[j] == means[i]) & (j < i))
-        space.keys[place] = means[i]
-        space.counts[place] = space.level_counts[present[i]]
-        space.sums[place] = space.level_sums[present[i]]
+        space.counts[i], space.sums[i] = counts[space.order[i]], sums[space.order[i]]
     return n_loads
 
 
 @kernel(_nrt=False)
 def sort_as_r(x: Predictors, variable: int, y: Floats, entries: Ints, space: VarianceSpace) -> None:
-    """Load the entries one by one in R's order; `space.order` gets their places in `entries`."""
+    """Sort the entries' values into `space.keys`; `space.order` gets their places in `entries`."""
     keys, order = space.keys[: entries.size], space.order[: entries.size]
     ranks, values = x.ranks[variable], x.distinct[variable]
     if x.n_levels[variable]:
         average_levels(ranks, x.n_levels[variable], y, entries, space)
-        values = space.level_means[: x.n_levels[variable]]
+        values = space.level_means
     for i in range(entries.size):
         keys[i], order[i] = values[ranks[entries[i]].grade], i
     quicksort(keys, order, space.stack)
+
+
+@kernel(_nrt=False, forceinline=True)
+def _load_entries(
+    x: Predictors, variable: int, y: Floats, entries: Ints, space: VarianceSpace
+) -> None:
+    """Load the entries one by one, with their values as keys and their y in R's order."""
+    has_ties = x.n_levels[variable] > 0 or x.n_grades[variable] < y.size
+    if has_ties or entries.size > _FEW_ENTRIES:
+        sort_as_r(x, variable, y, entries, space)
+    else:
+        # Only repeats of one row are tied, so any sort will do.
+        values, column = space.counts[: entries.size], x.columns[variable]
+        for i in range(entries.size):
+            values[i] = column[entries[i]]
+        _sort_few(values, space.keys, space.order)
     for i in range(entries.size):
-        space.counts[i], space.sums[i] = 1.0, y[entries[order[i]]]
+        space.sums[i] = y[entries[space.order[i]]]
 
 
 @kernel(_nrt=False)
-def _best_cut(
-    state: State, space: VarianceSpace, n_loads: int, size: int, total: float, margin: float
-) -> tuple[int, float, int]:
-    """The last load left of the best cut, the gain, and the wasted draws still to be skipped.
+def _sort_few(values: Floats, keys: Floats, order: Ints) -> None:
+    """A stable sort without branches, into `keys` and `order`."""
+    for i in range(values.size):
+        place = np.uint64(0)
+        for j in range(values.size):
+            place += np.uint64((values[j] < values[i]) | ((values[j] == values[i]) & (j < i)))
+        keys[place], order[place] = values[i], i
 
-    Gives up, having drawn nothing, if a gain comes within `margin` of the best so far.
-    """
+
+@kernel(_nrt=False)
+def _gain(left_sum: float, left_count: float, right_sum: float, size: int, total: float) -> float:
+    sides = left_sum * left_sum / left_count + right_sum * right_sum / (size - left_count)
+    return sides - total * total / size
+
+
+@kernel(_nrt=False, forceinline=True)
+def _screen_cuts(
+    space: VarianceSpace, n_loads: int, size: int, total: float, margin: float
+) -> tuple[int, float, int, bool]:
+    """What `_best_cut` would return, and whether rounding might make it return something else."""
     keys, counts, sums = space.keys, space.counts, space.sums
-    if keys[0] == keys[n_loads - 1]:
-        return _CONSTANT, 0.0, 0
-    left_count, left_sum, right_sum, unsplit = 0.0, 0.0, total, total * total / size
-    leader, best, counter, wasted, slack = _NO_GAIN, 0.0, FRESH, 0, max(margin, 0.0)
+    left_count, left_sum, leader, best, records, closest = 0.0, 0.0, -1, 0.0, 0, np.inf
     for i in range(n_loads - 1):
         left_count += counts[i]
         left_sum += sums[i]
-        right_sum -= sums[i]
-        gain = (
-            left_sum * left_sum / left_count + right_sum * right_sum / (size - left_count) - unsplit
-        )
-        if (keys[i] < keys[i + 1]) & (gain >= best - slack):
-            if gain > best + slack:
+        gain = _gain(left_sum, left_count, total - left_sum, size, total)
+        gain = gain if keys[i] < keys[i + 1] else -np.inf
+        closest = min(closest, abs(gain - best))
+        records += gain > best
+        leader = max(leader, (i + 1) * (gain > best) - 1)
+        best = max(best, gain)
+    return leader, best, records, closest <= margin
+
+
+@kernel(_nrt=False, forceinline=True)
+def _best_cut(
+    state: State, space: VarianceSpace, size: int, total: float
+) -> tuple[int, float, int]:
+    """The last entry left of the best cut (or -1), the gain, and the draws still to be skipped."""
+    keys, y = space.keys, space.sums
+    left_sum, right_sum, leader, best, counter, wasted = 0.0, total, -1, 0.0, FRESH, 0
+    for i in range(size - 1):
+        left_sum += y[i]
+        right_sum -= y[i]
+        gain = _gain(left_sum, i + 1.0, right_sum, size, total)
+        if (keys[i] < keys[i + 1]) & (gain >= best):
+            if gain > best:
                 leader, best, counter, wasted = i, gain, AFTER_RECORD, wasted + 1
-            elif margin != _EXACT:
-                return _IN_DOUBT, 0.0, 0
             else:
                 counter += 1
                 if wins_tie(state, wasted, counter, False):

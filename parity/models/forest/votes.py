@@ -85,7 +85,7 @@ def _score(votes: Floats, n_votes: float, cutoff: Floats, scores: Floats) -> Flo
 
 
 @kernel(_nrt=False, inline="always")
-def cast_vote(ballot: Ballot, row: int, label: int) -> None:
+def cast_vote(ballot: Ballot, row: int, label: np.uint32) -> None:
     ballot.votes[row, label] += 1
     ballot.n_votes[row] += 1
     scores = _score(ballot.votes[row], ballot.n_votes[row], ballot.cutoff, ballot.scores)
