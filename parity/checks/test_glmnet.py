@@ -123,18 +123,19 @@ def test_even_odds_count_as_the_first_class(against_r):
     split = thesis_split("heart")
     rows = np.concatenate([np.flatnonzero(split.y == label)[:12] for label in (0, 1)])
     x, y, foldid = split.x.iloc[rows], split.y.iloc[rows], np.arange(24) % 3 + 1
-    ours = GlmnetCVClassifier(alpha=0, type_measure="class", foldid=foldid, keep=True).fit(x, y)
+    options = {"lambdas": [1e30, 1], "type_measure": "class", "foldid": foldid, "keep": True}
+    ours = GlmnetCVClassifier(alpha=0, **options).fit(x, y)
     theirs = against_r.run(
         """
         fit <- glmnet::cv.glmnet(as.matrix(x), y, family = "binomial", alpha = 0,
-                                 type.measure = "class", foldid = foldid)
+                                 lambda = c(1e30, 1), type.measure = "class", foldid = foldid)
         unname(fit$cvm)
         """,
         x=x,
         y=y,
         foldid=foldid,
     )
-    assert (np.abs(ours.fit_preval_[:, 0]) < 1e-16).any()
+    assert (np.abs(ours.fit_preval_[:, 0]) < 1e-16).all()
     against_r.compare("cvm", python=ours.cvm_, r=theirs, method="cv.glmnet", dataset="heart")
 
 
