@@ -13,6 +13,7 @@ from parity.rcore.arrays import Array, Floats
 from parity.rcore.contrasts import expand, expanded_names
 from parity.rcore.estimator import REstimator
 from parity.rcore.options import require_choice, require_integer, require_number
+from parity.rcore.products import product
 from parity.rcore.random import RandomState, as_stream
 
 
@@ -67,7 +68,8 @@ class LdaClassifier(ClassifierMixin, TransformerMixin, REstimator):
         codes = self._fit_classes(y, len(values))
         counts, names = np.bincount(codes), expanded_names(self.schema_)
         prior = counts / len(codes) if self.prior is None else self._read_prior(self.prior)
-        fit = fit_lda(expand(self.schema_, values), codes, prior, names, tol=tol, unbiased=unbiased)
+        x = np.asfortranarray(expand(self.schema_, values))
+        fit = fit_lda(x, codes, prior, names, tol=tol, unbiased=unbiased)
         self._stream = self._start_stream(self.random_state).copy()
         self._fit, self._prior, self.svd_ = fit, prior, fit.svd
         self.prior_, self.counts_ = (pd.Series(v, index=self.classes_) for v in (prior, counts))
@@ -113,7 +115,7 @@ class LdaClassifier(ClassifierMixin, TransformerMixin, REstimator):
         weights = self._prior if prior is None else self._read_prior(prior)
         count = None if dimen is None else require_integer("dimen", dimen, low=1)
         centre, scaling = weights @ self._fit.means, self._fit.scaling[:, :count]
-        scores = (expand(self.schema_, values) - centre) @ scaling
+        scores = product(expand(self.schema_, values) - centre, scaling)
         return scores, (self._fit.means - centre) @ scaling, weights
 
     def _read_prior(self, prior: Any) -> Floats:

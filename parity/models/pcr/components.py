@@ -11,6 +11,7 @@ from parity.rcore.arrays import Floats
 from parity.rcore.frame import Schema, read_new_predictors, read_predictors
 from parity.rcore.least_squares import triangulate
 from parity.rcore.options import require_flag, require_integer, require_number
+from parity.rcore.products import product
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ class PrincipalComponents:
                     raise ValueError(f"X lacks the columns {absent}")
                 X = X[self.schema.names]
         values = read_new_predictors(X, self.schema, allow_missing=True)
-        return _by_component((values - self.center) / self.scale @ self.axes, labels)
+        return _by_component(product((values - self.center) / self.scale, self.axes), labels)
 
 
 def prcomp(

@@ -17,6 +17,7 @@ from parity.rcore.families import BINOMIAL, logistic
 from parity.rcore.frame import Column, Schema
 from parity.rcore.irls import fit_glm
 from parity.rcore.options import require_integer
+from parity.rcore.products import product
 from parity.rcore.response import read_numbers, read_weights
 
 
@@ -126,7 +127,7 @@ class PcrClassifier(ClassifierMixin, _OnComponents):
 
     def decision_function(self, X: Any) -> Floats:
         """The log odds of the second class, of shape (n,)."""
-        return self._new_columns(X) @ self.coef_[0] + self.intercept_[0]
+        return product(self._new_columns(X), self.coef_[0]) + self.intercept_[0]
 
     def predict_proba(self, X: Any) -> Floats:
         """The probability of each class, of shape (n, 2)."""
@@ -198,4 +199,4 @@ class PcrRegressor(RegressorMixin, _OnComponents):
         columns = self._new_columns(X)
         used = self.ncomp_ if ncomp is None else ncomp
         last = require_integer("ncomp", used, low=1, high=self.ncomp_) - 1
-        return columns @ self.coef_path_[:, last] + self.intercept_path_[last]
+        return product(columns, self.coef_path_[:, last]) + self.intercept_path_[last]

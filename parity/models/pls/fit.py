@@ -6,6 +6,7 @@ import numpy as np
 from scipy.linalg.blas import dger
 
 from parity.rcore.arrays import Floats
+from parity.rcore.products import product
 from parity.rcore.sums import r_col_means, r_sum
 
 #: NIPALS, which R calls "oscorespls", gives up on a direction after this many rounds.
@@ -54,7 +55,7 @@ class PlsFit:
     def predict(self, x: Floats, ncomp: int) -> Floats:
         """Predictions of shape (n, m)."""
         slopes, intercepts = self.linear_form(ncomp)
-        return x @ slopes + intercepts
+        return product(x, slopes) + intercepts
 
 
 def fit_pls(x: Floats, y: Floats, ncomp: int, x_scales: Floats, *, nipals: bool) -> PlsFit:
@@ -64,7 +65,7 @@ def fit_pls(x: Floats, y: Floats, ncomp: int, x_scales: Floats, *, nipals: bool)
     """
     (n, p), m = x.shape, y.shape[1]
     # Averaged about the first row, so that a constant column becomes exactly 0.
-    x_means, y_means = x[0] + (x - x[0]).mean(axis=0), r_col_means(y)
+    x_means, y_means = x[0] + np.subtract(x, x[0], order="F").mean(axis=0), r_col_means(y)
     x_left, y_left = np.subtract(x, x_means, order="F"), y - y_means
     x_left /= x_scales
     column_squares = np.einsum("ij,ij->j", x_left, x_left)

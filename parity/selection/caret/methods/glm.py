@@ -12,6 +12,7 @@ from parity.rcore.factors import Factor
 from parity.rcore.families import Family, as_family
 from parity.rcore.irls import GlmFit, fit_glm
 from parity.rcore.options import require_choice
+from parity.rcore.products import product
 from parity.rcore.random import RRandom
 from parity.selection.caret.method import Context, Method, Tune
 from parity.selection.caret.rows import Rows
@@ -50,7 +51,7 @@ class GlmModel:
 
     def _means(self, X: Any) -> Floats:
         solution = self.irls.solution
-        return self.family.link.inverse(np.asarray(X) @ solution[1:] + solution[0])
+        return self.family.link.inverse(product(np.asarray(X), solution[1:]) + solution[0])
 
 
 class Glm(Method):
