@@ -56,7 +56,7 @@ def with_named_classes(split):
     return split.inputs | {"y": pd.Categorical.from_codes(split.y, ["healthy", "diseased"])}
 
 
-def compare_train(against_r, dataset, inputs, *, tolerances=None, may_refuse=False, **options):
+def compare_train(against_r, dataset, inputs, *, may_refuse=False, **options):
     metric = options.get("metric")
     return against_r.side_by_side(
         f"train {options['method']}",
@@ -66,7 +66,6 @@ def compare_train(against_r, dataset, inputs, *, tolerances=None, may_refuse=Fal
         inputs=inputs | options,
         # Ties between candidates are decided without tolerance, so these must match to the bit.
         exact=["results.Accuracy", *[f"results.{metric}"] * (metric in ("Kappa", "ROC"))],
-        tolerances=tolerances,
         keys=["alpha", "lambda", "ncomp", "degree", "nprune", "mtry", "n_trees", "C", "cost"],
         may_refuse=may_refuse,
     )

@@ -31,7 +31,7 @@ RESAMPLES, DRAWS = ("training_rows",), ("training_rows", "random_seed")
 TUNING = (*DRAWS, "results", "best_row", "predictions")
 
 
-def compare_or_explain(against_r, dataset, inputs, *, tolerances=None, **options):
+def compare_or_explain(against_r, dataset, inputs, **options):
     """Assert that all of train's results are R's, or return the cause why they cannot be."""
     method, attempt = options["method"], Referee()
     if method == "gbm" and has_resample_of_one_class(inputs, options):
@@ -39,9 +39,7 @@ def compare_or_explain(against_r, dataset, inputs, *, tolerances=None, **options
         cause, kept = CARET_ONE_CLASS, RESAMPLES
     else:
         try:
-            compare_train(
-                attempt, dataset, inputs, tolerances=tolerances, may_refuse=True, **options
-            )
+            compare_train(attempt, dataset, inputs, may_refuse=True, **options)
             against_r.checks += attempt.checks
             return None
         except AssertionError:

@@ -8,7 +8,6 @@ from parity import Train
 from parity.checks.caret import compare_train, with_named_classes
 from parity.checks.defaults import compare_defaults
 from parity.checks.splits import factor_split, iris_split, regression_split, thesis_split
-from parity.reference.tolerances import MULTINOMIAL_LASSO
 
 STANDARDISE = ["zv", "center", "scale"]
 RECIPES = {
@@ -42,9 +41,7 @@ def test_regression(against_r, method):
 @pytest.mark.parametrize("method", ["glmnet", "pls", "earth", "rf", "svmRadial", "svmLinear2"])
 def test_several_classes(against_r, method):
     split = iris_split(1)
-    bounds = dict.fromkeys(["importance", "probabilities"], MULTINOMIAL_LASSO)
-    tolerances = bounds if method == "glmnet" else None
-    compare_train(against_r, "iris", split.inputs, method=method, number=4, tolerances=tolerances)
+    compare_train(against_r, "iris", split.inputs, method=method, number=4)
 
 
 @pytest.mark.parametrize(

@@ -19,10 +19,6 @@ class Tolerance:
 EXACT = Tolerance(0.0, "Rows, folds, trees, terms, choices, labels and the generator's state.")
 CLOSE = Tolerance(1e-8, "Floats: the two sides may add the same terms in another order.")
 
-MULTINOMIAL_LASSO = Tolerance(
-    2e-7,
-    "The multinomial lasso is not identified: rounding moves R's answer along a flat direction.",
-)
 
 KERNLAB_COUPLING = Tolerance(
     CLOSE.bound,
@@ -220,5 +216,13 @@ LDA_SIGN = Tolerance(
     CLOSE.bound,
     "R's own discriminants change sign when the data change in their last bits, so sizes are "
     "compared. Posteriors and labels do not depend on the signs.",
+    known_difference=True,
+)
+
+GLMNET_ROUNDING_DECIDES = Tolerance(
+    1e-3,
+    "R's own glmnet path changes when the rows are reordered, so rounding decides it. The λ "
+    "values and the deviance explained must still agree as far as both paths go, as must the "
+    "folds.",
     known_difference=True,
 )

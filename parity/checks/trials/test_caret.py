@@ -7,7 +7,6 @@ from parity.checks.awkward import awkward_data
 from parity.checks.caret import confusion, splits
 from parity.checks.caret_ill_posed import compare_or_explain
 from parity.reference.bridge import reference
-from parity.reference.tolerances import MULTINOMIAL_LASSO
 
 METHODS = ["glmnet", "pls", "pcr", "glm", "earth", "gbm", "svmRadial", "svmLinear2", "rf"]
 STEPS = [None, ["center", "scale"], ["zv", "center", "scale"], ["nzv"], ["range"], ["zv", "pca"]]
@@ -51,11 +50,7 @@ def draw_case(rng):
 
 def test_train(against_r, trial_seed):
     inputs, options = draw_case(np.random.default_rng(trial_seed))
-    multinomial = (
-        options["method"] == "glmnet" and len(getattr(inputs["y"].dtype, "categories", "")) > 2
-    )
-    tolerances = dict.fromkeys(["importance", "probabilities"] * multinomial, MULTINOMIAL_LASSO)
-    compare_or_explain(against_r, "trial", inputs, tolerances=tolerances, **options)
+    compare_or_explain(against_r, "trial", inputs, **options)
 
 
 def test_splits(against_r, trial_seed):

@@ -8,14 +8,8 @@ from parity.checks.glmnets import compare_cv, compare_paths, cv_fit, path_fit
 from parity.reference.bridge import reference
 from parity.reference.grading import FAILING, grade
 from parity.reference.referee import Referee
-from parity.reference.tolerances import Tolerance
+from parity.reference.tolerances import GLMNET_ROUNDING_DECIDES
 
-ROUNDING_DECIDES = Tolerance(
-    1e-3,
-    "R's own glmnet path changes when the rows are reordered, so rounding decides it. The λ values "
-    "and the deviance explained must still agree as far as both paths go, as must the folds.",
-    known_difference=True,
-)
 _MOST_ORDERS = 200
 CV_OPTIONS = ("nfolds", "type.measure", "grouped")
 MEASURES = {0: ["mse", "mae"], 2: ["deviance", "class", "auc", "mse", "mae"]}
@@ -73,7 +67,7 @@ def compare_what_rounding_leaves(against_r, method, inputs):
             result = fit(**inputs)
             side |= {name: result[name] for name in ("foldid", "random_seed")}
     against_r.compare(
-        "", python=ours, r=theirs, method=method, dataset="trial", tolerance=ROUNDING_DECIDES
+        "", python=ours, r=theirs, method=method, dataset="trial", tolerance=GLMNET_ROUNDING_DECIDES
     )
 
 
