@@ -55,7 +55,7 @@ def _counts() -> Quantities:
 
 def _logistic(formula: str) -> Quantities:
     table = glm(formula, read_table("default"), family="binomial").coefficient_table
-    quantities = {}
+    quantities: dict[str, float | str] = {}
     for term, estimate, error, z, p in table.itertuples():
         shown_p = f"<{_LEAST_P_VALUE}" if p < _LEAST_P_VALUE else p
         cells = {"estimate": estimate, "error": error, "z": z, "p": shown_p}
@@ -86,7 +86,7 @@ def _salary_tree() -> Quantities:
     players = read_table("hitters").dropna(subset="Salary")
     tree = TreeRegressor().fit(players[["Years", "Hits"]], np.log(players["Salary"]))
     splits = tree.prune(best=3).frame_.query("var != '<leaf>'")
-    quantities = {}
+    quantities: dict[str, Any] = {}
     for place, split in zip(("first", "second"), splits.itertuples(), strict=True):
         quantities[f"{place} variable"] = split.var
         quantities[f"{place} cut"] = float(split.cutleft.removeprefix("<"))

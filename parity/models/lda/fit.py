@@ -54,5 +54,5 @@ def _sphering(residuals: Floats, divisor: int, names: list[str], tol: float) -> 
     if rank == 0:
         raise ValueError(f"every direction is constant within classes at tol={tol}")
     if rank < p:
-        warnings.warn(f"variables are collinear: {p} columns have rank {rank}", stacklevel=4)
+        warnings.warn(f"variables are collinear: {p} columns have rank {rank}", stacklevel=5)
     return axes[:rank].T / spread[:, None] / lengths[:rank]

@@ -39,7 +39,7 @@ def is_classification(y: Any, task: str, metric: str | None) -> bool:
         warnings.warn(
             f"y holds {len(distinct)} distinct integers, so as in R this is a regression; "
             "pass task='classification' or task='regression' to say which you mean",
-            stacklevel=4,
+            stacklevel=5,
         )
     return len(distinct) <= 2 and bool((distinct == distinct.round()).all())
 

@@ -287,7 +287,7 @@ class Train(REstimator):
             raise ValueError(f"{self.metric_} is missing in every resample: {cause}")
         if failures:
             message = f"fits failed in {len(failures)} of {len(scores)} resamples: {failures[0]}"
-            warnings.warn(message, FailedFitWarning, stacklevel=3)
+            warnings.warn(message, FailedFitWarning, stacklevel=4)
         return scores
 
     def _choose(self, grid: list[Tune], scores: Floats, metrics: tuple[str, ...]) -> None:
