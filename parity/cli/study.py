@@ -1,5 +1,6 @@
 """`parity study`."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -74,7 +75,7 @@ def study(
                 factors=factors,
                 models=_listed(models, set()) or None,
                 n_jobs=jobs,
-                progress=click.get_text_stream("stderr").isatty(),
+                progress=sys.stderr.isatty(),
                 on_prepared=lambda data: click.echo(study_text.describe_table(data)),
                 **options,
             )

@@ -208,7 +208,7 @@ def _describe(inputs: Mapping[str, Any]) -> str:
         if isinstance(value, Mapping):
             shown.append(_describe(value))
         elif np.isscalar(value) or (isinstance(value, list | tuple) and len(repr(value)) < 60):
-            shown.append(f"{name}={value}")
+            shown.append(f"{name}={value!s}")
     return ", ".join(filter(None, shown))
 
 
@@ -221,7 +221,7 @@ def _overlays(
         plots = dict.fromkeys([name for name in floats if theirs[name].size > 4][:1])
     overlays = []
     for name, axis in plots.items():
-        if np.shape(ours.get(name)) != np.shape(theirs.get(name)) or not np.ndim(theirs.get(name)):
+        if name not in ours or not np.shape(ours[name]) == np.shape(theirs.get(name, 0)) != ():
             continue  # The grade reports that.
         sides = np.array([ours[name], theirs[name]], dtype=float)
         x = np.ravel(theirs[axis]) if axis else np.arange(sides.shape[1])

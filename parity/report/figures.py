@@ -10,6 +10,8 @@ from typing import Any, Literal
 import matplotlib as mpl
 from markupsafe import Markup
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
+from matplotlib.ticker import NullFormatter
 
 #: Okabe and Ito's colours, which stay distinct under colour blindness, and two more.
 COLOURS = (
@@ -21,7 +23,7 @@ _STYLE: Any = {
     "axes.titlesize": 10,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.prop_cycle": mpl.rcsetup.cycler(color=COLOURS),
+    "axes.prop_cycle": cycler(color=COLOURS),
     "legend.frameon": False,
     "lines.linewidth": 1.4,
     "svg.fonttype": "none",
@@ -42,7 +44,7 @@ def use_log_x(axes: Any) -> None:
     """A logarithmic x axis with plain labels: the default ones need the maths that is off."""
     axes.set_xscale("log")
     axes.xaxis.set_major_formatter("{x:g}")
-    axes.xaxis.set_minor_formatter(mpl.ticker.NullFormatter())
+    axes.xaxis.set_minor_formatter(NullFormatter())
 
 
 def embed(figure: Figure, description: str, kind: Literal["svg", "png"] = "svg") -> Markup:

@@ -18,7 +18,7 @@ from parity.selection.caret import Train, create_data_partition
 from parity.selection.network_grid import DeepLearningGrid
 
 _STANDARDISE = ("zv", "center", "scale")
-_NETWORKS = {
+_NETWORKS: dict[str, list[Any]] = {
     "activation": ["Rectifier", "Maxout", "Tanh"],
     "epochs": [25, 50],
     "hidden": [[9, 3, 2], [5, 5, 2], [9, 2], [16]],
@@ -89,7 +89,8 @@ def tune_rf(x: pd.DataFrame, y: pd.Series, rng: RRandom) -> Tuned:
     forest = RandomForestClassifier if _has_classes(y) else RandomForestRegressor
     usual = int(np.sqrt(x.shape[1])) if _has_classes(y) else max(x.shape[1] // 3, 1)
     candidates = sorted({max(usual // 2, 1), usual, min(2 * usual, x.shape[1])})
-    best, errors = None, []
+    best: Any = None
+    errors = []
     for mtry in candidates:
         model = forest(mtry=mtry, random_state=rng).fit(x, y)
         errors.append(oob_error(model))

@@ -95,7 +95,7 @@ def fit_one(model: str, index: int, split: Split, x: pd.DataFrame, y: pd.Series)
                 varying.iloc[split.train], y.iloc[split.train], RRandom(split.seed)
             )
             new_x = varying.iloc[split.test]
-            predicted, probabilities = np.asarray(tuned.model.predict(new_x)), np.empty(0)
+            predicted, probabilities = np.asarray(tuned.model.predict(new_x)), np.empty((0, 0))
             if y.dtype == "category":
                 predicted = y.cat.categories.get_indexer(predicted)
                 probabilities = tuned.model.predict_proba(new_x)

@@ -100,7 +100,7 @@ def _iterate(cache: Cache, state: State, cost: float, tolerance: float, shrinkin
 
 
 @kernel
-def _kernel_row(cache: Cache, row: int, in_use: int) -> Array:
+def _kernel_row(cache: Cache, row: np.int64, in_use: np.int64) -> Array:
     """One row of the matrix, without evicting the row `in_use`."""
     if cache.slot_of[row] < 0:
         slot = cache.next_slot[0]
@@ -110,7 +110,7 @@ def _kernel_row(cache: Cache, row: int, in_use: int) -> Array:
         if cache.row_in[slot] >= 0:
             cache.slot_of[cache.row_in[slot]] = -1
         cache.row_in[slot], cache.slot_of[row] = row, slot
-        fill_row(cache.rows, row, cache.scratch)
+        fill_row(cache.rows, int(row), cache.scratch)
         for j in range(len(cache.scratch)):
             cache.values[slot, j] = cache.scratch[j]
     return cache.values[cache.slot_of[row]]
