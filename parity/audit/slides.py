@@ -86,7 +86,7 @@ def _salary_tree() -> Quantities:
     players = read_table("hitters").dropna(subset="Salary")
     tree = TreeRegressor().fit(players[["Years", "Hits"]], np.log(players["Salary"]))
     splits = tree.prune(best=3).frame_.query("var != '<leaf>'")
-    quantities: dict[str, Any] = {}
+    quantities: dict[str, float | str] = {}
     for place, split in zip(("first", "second"), splits.itertuples(), strict=True):
         quantities[f"{place} variable"] = split.var
         quantities[f"{place} cut"] = float(split.cutleft.removeprefix("<"))

@@ -149,7 +149,7 @@ class RandomForestClassifier(ClassifierMixin, RandomForest):
 
     def _read_strata(self, n_rows: int) -> Factor:
         if np.size(self.sampsize) == 1 and not isinstance(self.sampsize, Mapping):
-            warnings.warn("as in R, strata has no effect without a sampsize for each", stacklevel=3)
+            warnings.warn("as in R, strata has no effect without a sampsize for each", stacklevel=4)
         strata = as_factor(self.strata, "strata").drop_unused_levels()
         if len(strata.codes) != n_rows or (strata.codes < 0).any():
             raise ValueError(f"strata must give a group for each of the {n_rows} rows")

@@ -28,7 +28,7 @@ def read_plan(model: Any, schema: Schema, sampler: Sampler, default_mtry: int, n
     asked = default_mtry if model.mtry is None else require_number("mtry", model.mtry)
     mtry = min(max(round(asked), 1), n_levels.size)
     if not 1 <= asked <= n_levels.size:
-        warnings.warn(f"mtry={asked:g} is out of range; as in R, {mtry} is used", stacklevel=3)
+        warnings.warn(f"mtry={asked:g} is out of range; as in R, {mtry} is used", stacklevel=4)
     max_nodes = 2 * sampler.drawn.size + 1
     if model.maxnodes is not None:
         max_nodes = min(max_nodes, 2 * require_integer("maxnodes", model.maxnodes, low=2) - 1)

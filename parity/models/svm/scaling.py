@@ -43,7 +43,7 @@ def fit_scaling(schema: Schema, values: Floats, scale: Any, name: str) -> Scalin
     if constant.any():
         column = expanded_names(schema, first_factor_in_full=True)[constant.argmax()]
         message = f"column {column!r} is constant, so as in R no column is scaled"
-        warnings.warn(message, UnscaledWarning, stacklevel=4)
+        warnings.warn(message, UnscaledWarning, stacklevel=6)
         scaled[:] = False
     centres, scales = np.zeros(len(scaled)), np.ones(len(scaled))
     centres[scaled], scales[scaled] = r_scale(x[:, scaled])
