@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from parity.checks import caret_ill_posed as causes
+from parity.reference import tolerances
 
 RANDOM = np.random.default_rng(0)
 NUMBERS = pd.DataFrame(RANDOM.normal(size=(40, 3)), columns=["a", "b", "c"])
@@ -22,8 +23,8 @@ def test_one_class(against_r):
     fit$results$Accuracy
     """
     assert against_r.run(code, x=NUMBERS, y=y) == 1 / 11
-    assert explained(against_r, NUMBERS, y, method="glm") is causes.ONE_CLASS
-    assert explained(against_r, NUMBERS, y, method="gbm") is causes.ONE_CLASS
+    assert explained(against_r, NUMBERS, y, method="glm") is tolerances.CARET_ONE_CLASS
+    assert explained(against_r, NUMBERS, y, method="gbm") is tolerances.CARET_ONE_CLASS
 
 
 def test_absent_class(against_r):
@@ -33,7 +34,7 @@ def test_absent_class(against_r):
     """
     assert against_r.run(code)  # Although it never saw a setosa.
     y = pd.Categorical(["first", *np.where(NUMBERS["a"][1:] > 0, "high", "low")])
-    assert explained(against_r, NUMBERS, y, method="svmRadial") is causes.ABSENT_CLASS
+    assert explained(against_r, NUMBERS, y, method="svmRadial") is tolerances.CARET_ABSENT_CLASS
 
 
 def test_arbitrary_components(against_r):
@@ -48,7 +49,7 @@ def test_arbitrary_components(against_r):
     # preProcess is followed to the bit, so even its arbitrary directions are R's.
     assert explained(against_r, x, NUMBERS["b"], method="glmnet", pre_process=["pca"]) is None
     found = explained(against_r, x, NUMBERS["b"], method="pcr", tune_length=5, importance=False)
-    assert found is causes.ARBITRARY_COMPONENTS
+    assert found is tolerances.CARET_ARBITRARY_COMPONENTS
 
 
 def test_separation_and_perfect_fits(against_r):
@@ -60,7 +61,7 @@ def test_separation_and_perfect_fits(against_r):
     max(abs(statistics(1:40) / statistics(40:1) - 1))
     """
     assert against_r.run(code, x=x, y=y, family="binomial") > 1e-8
-    assert explained(against_r, x, y, method="glm") is causes.SEPARATED_AT_LAST
+    assert explained(against_r, x, y, method="glm") is tolerances.CARET_SEPARATED_AT_LAST
     exact = NUMBERS @ [0.1, 0.2, 0.3] + 1
     assert against_r.run(code, x=NUMBERS, y=exact, family="gaussian") > 1e-3
-    assert explained(against_r, NUMBERS, exact, method="glm") is causes.PERFECT_FIT
+    assert explained(against_r, NUMBERS, exact, method="glm") is tolerances.CARET_PERFECT_FIT

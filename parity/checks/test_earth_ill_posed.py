@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from parity.checks import mars_ill_posed as causes
 from parity.checks.mars import mars
 from parity.checks.mars_ill_posed import compare_or_explain
 from parity.checks.trials.test_earth import draw
 from parity.datasets import load_prostate
+from parity.reference import tolerances
 from parity.reference.bridge import reference
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*glm")
@@ -32,7 +32,7 @@ def test_r_keeps_idle_terms_in_a_perfect_fit(against_r):
     idle = np.abs(theirs["coefficients"].ravel()) < 1e-12
     assert idle.any()
     assert (theirs["selected"][~idle] - 1).tolist() == ours.selected_terms_.tolist()
-    assert cause(against_r, "prostate", x, y) is causes.PERFECT_FIT
+    assert cause(against_r, "prostate", x, y) is tolerances.EARTH_PERFECT_FIT
 
 
 def test_huge_units_spoil_rs_search(against_r):
@@ -44,7 +44,7 @@ def test_huge_units_spoil_rs_search(against_r):
     assert in_r(huge, y, degree=2)["rsq"] != pytest.approx(in_r(x, y, degree=2)["rsq"], abs=1e-6)
     assert mars(huge, y, degree=2).rsq_ == pytest.approx(mars(x, y, degree=2).rsq_, abs=1e-12)
     assert cause(against_r, "simulated", x, y, degree=2) is None
-    assert cause(against_r, "simulated", huge, y, degree=2) is causes.HUGE_TERMS
+    assert cause(against_r, "simulated", huge, y, degree=2) is tolerances.EARTH_HUGE_TERMS
 
 
 def test_r_picks_either_of_two_equal_terms(against_r):
@@ -55,7 +55,7 @@ def test_r_picks_either_of_two_equal_terms(against_r):
         cases.append((pd.DataFrame({"a": a, "tripled": 3 * a}), y))
     by_choice = {in_r(x, y, nk=3)["dirs"][1].argmax(): (x, y) for x, y in cases}
     assert cause(against_r, "simulated", *by_choice[0], nk=3) is None
-    assert cause(against_r, "simulated", *by_choice[1], nk=3) is causes.TIED_TERMS
+    assert cause(against_r, "simulated", *by_choice[1], nk=3) is tolerances.EARTH_TIED_TERMS
 
 
 def test_r_searches_two_equal_parents_in_either_order(against_r):
@@ -66,7 +66,7 @@ def test_r_searches_two_equal_parents_in_either_order(against_r):
     nudged = [x.assign(x1=x["x1"] * (1 + k * 2.0**-50)) for k in range(20)]
     assert len({tuple(in_r(x, y, **options)["terms"]) for x in nudged}) > 1
     assert len({tuple(mars(x, y, **options).dirs_.index) for x in nudged}) == 1
-    assert cause(against_r, "simulated", x, y, **options) in (None, causes.TIED_PARENTS)
+    assert cause(against_r, "simulated", x, y, **options) in (None, tolerances.EARTH_TIED_PARENTS)
 
 
 def test_separation_magnifies_rounding_in_the_refit(against_r):
@@ -84,7 +84,7 @@ def test_separation_magnifies_rounding_in_the_refit(against_r):
         y=y,
     )
     assert moved > 1e-10, "reversing the rows should move R's coefficients far beyond rounding"
-    assert cause(against_r, "iris", x, y) in (None, causes.SEPARATED)
+    assert cause(against_r, "iris", x, y) in (None, tolerances.EARTH_SEPARATED)
 
 
 def test_r_picks_either_of_two_equally_likely_classes(against_r):
@@ -95,4 +95,7 @@ def test_r_picks_either_of_two_equally_likely_classes(against_r):
     ]
     by_choice = {in_r(x, y, nk=1)["labels"][0]: (x, y) for x, y in cases}
     assert set(by_choice) == {"0", "1"}
-    assert cause(against_r, "simulated", *by_choice["1"], nk=1) in (None, causes.TIED_CLASSES)
+    assert cause(against_r, "simulated", *by_choice["1"], nk=1) in (
+        None,
+        tolerances.EARTH_TIED_CLASSES,
+    )

@@ -57,6 +57,7 @@ class RFunction:
     name: str
 
     def __call__(self, **arguments: Any) -> Any:
+        reset_generator()
         return run(f"{self.source}\ndo.call({self.name}, .arguments)", **{".arguments": arguments})
 
     @property
@@ -100,6 +101,11 @@ def run(code: str, /, **variables: Any) -> Any:
     if error:
         raise RError(error[0])
     return from_r(value)
+
+
+def reset_generator() -> None:
+    """Return to R's default generator: an earlier test's sample kind would outlive set.seed."""
+    run('RNGkind("default", "default", "default")')
 
 
 def start() -> Any:

@@ -35,6 +35,8 @@ class Referee:
 
     def run(self, code: str, /, **variables: Any) -> Any:
         """Evaluate R code with `variables` defined, and return its last value."""
+        if not self._r_code:
+            bridge.reset_generator()
         self._r_code = textwrap.dedent(code).strip()
         return bridge.run(code, **variables)
 
@@ -104,8 +106,7 @@ class Referee:
         __tracebackhide__ = True
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
-            # An earlier check's sample kind would outlive set.seed.
-            bridge.run('RNGkind("default", "default", "default")')
+            bridge.reset_generator()
             call_r = r if isinstance(r, RFunction) else lambda **values: bridge.run(r, **values)
             theirs = _attempt(call_r, inputs, (RError,) if may_refuse else ())
             ours = _attempt(python, inputs, (ValueError,) if may_refuse else ())

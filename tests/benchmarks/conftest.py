@@ -67,7 +67,7 @@ def race(benchmark, request):
         ours, theirs = agree
         with threadpool_limits(1), warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            bridge.run('RNGkind("default", "default", "default")')
+            bridge.reset_generator()
             timing = {".setup": r_setup, ".code": r, ".result": theirs}
             in_r = bridge.run(
                 TIME_IN_R, **inputs, **timing, **{".budget": BUDGET, ".most": MOST_ROUNDS}

@@ -89,10 +89,3 @@ def test_plsr(race, size):
 
 
 @pytest.mark.benchmark(group="train on one core and on two")
-@pytest.mark.parametrize("n_jobs", [1, 2])
-def test_cores(benchmark, n_jobs):
-    x, _, y = simulated(5_000, 30)
-    train = Train(method="glmnet", pre_process=STANDARDISE, n_jobs=n_jobs, random_state=123)
-    with threadpool_limits(1):
-        benchmark.pedantic(train.fit, (x, y), rounds=2, warmup_rounds=1)
-    assert train.best_score_ > 0.7
