@@ -11,7 +11,7 @@ from markupsafe import Markup
 from parity.datasets import LOADERS
 from parity.report.figures import COLOURS, drawing, embed, use_log_x
 from parity.report.page import render, to_json, write_files
-from parity.report.parity_results import ParityResults, Record, grouped
+from parity.report.parity_results import ParityResults, Record, Tally, grouped
 
 FORMAT_VERSION = 1
 COMPARISON_FIELDS = (
@@ -19,7 +19,7 @@ COMPARISON_FIELDS = (
     *("case", "size", "reference", "note"),
 )
 _FIGURES_PER_METHOD = 3
-_MOST_COLUMNS = 6
+_MOST_COLUMNS = 4
 
 
 def write_parity_report(results: ParityResults, folder: Path) -> Path:
@@ -41,7 +41,7 @@ def write_parity_report(results: ParityResults, folder: Path) -> Path:
     context = {"results": results, "methods": methods, "environment": environment}
     checks = grouped(results.checks, lambda check: check["method"])
     figures = {method: _overlays(members) for method, members in checks.items()}
-    page = render("parity.html", columns=_grid_columns(results), figures=figures, **context)
+    page = render("parity.html", columns=_grid(results), figures=figures, **context)
     summary = render("summary.md", **context)
     write_files(
         folder, {"parity.html": page, "summary.md": summary, "parity.json": to_json(document)}
@@ -49,13 +49,15 @@ def write_parity_report(results: ParityResults, folder: Path) -> Path:
     return folder / "parity.html"
 
 
-def _grid_columns(results: ParityResults) -> list[str]:
-    """The data sets that most methods share, the thesis's first."""
-    datasets = results.tally.where(trial=False).by("dataset")
-    ranked = sorted(
-        datasets, key=lambda name: (name not in LOADERS, -len(datasets[name].by("method")))
-    )
-    return [name for name in ranked if name and name != "defaults"][:_MOST_COLUMNS]
+def _grid(results: ParityResults) -> dict[str, Tally]:
+    """The grid's columns: a few data sets, the thesis's first; then all others; then the trials."""
+    planned = results.tally.where(trial=False)
+    datasets = planned.by("dataset")
+    named = [name for name in LOADERS if name in datasets] or list(datasets)[:_MOST_COLUMNS]
+    columns = {name: datasets[name] for name in named if name}
+    columns["other checks"] = Tally([c for c in planned.comparisons if c["dataset"] not in columns])
+    columns["random trials"] = results.tally.where(trial=True)
+    return {name: tally for name, tally in columns.items() if tally.total}
 
 
 def _seeds(results: ParityResults) -> list[int]:

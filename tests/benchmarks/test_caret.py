@@ -3,11 +3,10 @@
 import numpy as np
 import pytest
 from sklearn.cross_decomposition import PLSRegression
-from threadpoolctl import threadpool_limits
 
 from parity import PlsRegressor, Train
 from parity.checks.splits import thesis_split
-from tests.benchmarks.inputs import FACTORS, SMALL, TALL, WIDE, data, simulated
+from tests.benchmarks.inputs import FACTORS, SMALL, TALL, WIDE, data
 
 STANDARDISE = ["zv", "center", "scale"]
 RECIPES = {
@@ -86,6 +85,3 @@ def test_plsr(race, size):
         agree=(lambda fit: fit.coef_, "as.vector(coef(fit))"),
         peers={} if size == FACTORS else {"scikit-learn": lambda: peer.fit(x, y)},
     )
-
-
-@pytest.mark.benchmark(group="train on one core and on two")
