@@ -29,8 +29,12 @@ test-bounds: env  ## Every kernel once more, compiled with bounds checks
 trials: env  ## Random data and options against live R; writes reports/trials/
 	PARITY_TRIALS=$(TRIALS) $(PYTEST) parity/checks/trials/ -q -n $(JOBS) --parity-report reports/trials
 
-bench: env  ## Each method beside R and its peers; writes reports/benchmarks.*
-	$(PYTEST) tests/benchmarks/ -q --benchmark-quiet
+bench: env .venv-adelie  ## Each method beside R and its peers; writes reports/benchmarks.*
+	PARITY_ADELIE_PYTHON="$(CURDIR)/.venv-adelie/bin/python" $(PYTEST) tests/benchmarks/ -q --benchmark-quiet
+
+# adelie needs numpy 1, so as a peer it gets an environment of its own.
+.venv-adelie:
+	$(PYTHON) -m venv $@ && $@/bin/pip install --quiet --only-binary :all: adelie || { rm -rf $@; false; }
 
 lint: env
 	$(RUN) ruff check .

@@ -1,10 +1,13 @@
 """Linear models, principal components and selection beside R."""
 
+import numpy as np
 import pytest
 import statsmodels.api as sm
 from sklearn.decomposition import PCA
 
 import parity
+from parity.checks.test_selection import by_p_value
+from parity.reference.bridge import reference_source
 from tests.benchmarks.inputs import FACTORS, SMALL, TALL, WIDE, data, simulated
 
 ROWS = "10,000 × 20"
@@ -120,5 +123,62 @@ def test_stepwise(race, name, r):
         r_setup="model <- lm(y ~ ., d)",
         inputs={"d": d},
         agree=agree,
+        target=2,
+    )
+
+
+def test_add1(race):
+    d = table(ROWS)
+    model, scope = parity.lm("y ~ x1", d), "~ " + " + ".join(d.columns[:-1])
+    race(
+        "add1",
+        ROWS,
+        python=lambda: parity.add1(model, scope),
+        r="add1(model, as.formula(scope))",
+        r_setup="model <- lm(y ~ x1, d)",
+        inputs={"d": d, "scope": scope},
+        agree=(lambda t: t["AIC"], "fit$AIC"),
+        target=2,
+    )
+
+
+def test_selection_by_p_value(race):
+    d = table(ROWS)
+    scope = "~ " + " + ".join(d.columns[:-1])
+    race(
+        "backward selection by p-value",
+        ROWS,
+        python=lambda: by_p_value(f"y {scope}", d, scope, "backward", "F"),
+        r='by_p_value(paste("y", scope), d, scope, "backward", "F")',
+        r_setup=reference_source("linear"),
+        inputs={"d": d, "scope": scope},
+        agree=(lambda found: found, "fit"),
+        target=2,
+    )
+
+
+def test_subsets_by_cross_validation(race):
+    d = table(ROWS)
+    race(
+        "regsubsets by 10-fold CV",
+        ROWS,
+        python=lambda: parity.cv_regsubsets("y ~ .", d, k=10, random_state=1),
+        r='cross_validated("y ~ .", d, seed = 1, k = 10)',
+        r_setup=reference_source("subsets"),
+        inputs={"d": d},
+        agree=(lambda fit: np.asarray(fit.errors), "fit$errors"),
+        target=2,
+    )
+
+
+def test_logistic_pcr(race):
+    x, _, y = simulated(10_000, 20)
+    race(
+        "prcomp + glm",
+        ROWS,
+        python=lambda: parity.PcrClassifier(ncomp=5, scale=True).fit(x, y),
+        r="glm(y ~ prcomp(x, scale. = TRUE)$x[, 1:5], binomial)",
+        inputs={"x": x, "y": y},
+        agree=(lambda fit: fit.deviance_, "deviance(fit)"),
         target=2,
     )

@@ -79,3 +79,19 @@ def test_replicates_of_a_mean(race, work, python, r):
         agree=(lambda result: result.t, "fit"),
         target=1,
     )
+
+
+def test_leave_one_out(race):
+    """On 10,000 rows R would refit for minutes."""
+    data = X.assign(y=Y)[:1_000]
+    fit = glm("y ~ .", data)
+    race(
+        "cv.glm leave-one-out",
+        "1,000 × 10",
+        python=lambda: cv_glm(data, fit, random_state=1),
+        r="set.seed(1); boot::cv.glm(data, model)",
+        r_setup=f"{LOAD}; model <- glm(y ~ ., data = data)",
+        inputs={"data": data},
+        agree=(lambda cv: cv.delta, "fit$delta"),
+        target=1,
+    )
