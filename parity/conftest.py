@@ -11,6 +11,8 @@ from parity.testing.recorder import RECORDER
 @pytest.hookimpl(trylast=True)  # After the plugin has made its recorder.
 def pytest_configure(config):
     config.option.parity_report = config.option.parity_report or "reports"
+    # Awkward data are meant to make R warn; the report lists its warnings by check.
+    config.addinivalue_line("filterwarnings", "ignore::parity.reference.bridge.RWarning")
     checks = Path(__file__).with_name("checks").rglob("test_*.py")
     config.stash[RECORDER].expected_files = {path.name for path in checks}
 
