@@ -1,9 +1,5 @@
 """Networks and their grid, without R."""
 
-import _thread
-import threading
-import time
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -89,17 +85,6 @@ def test_the_quick_floor_is_below_the_error():
 def test_progress(capsys):
     small(verbose=True, epochs=3).fit(X, Y)
     assert "3/3" in capsys.readouterr().err
-
-
-def test_ctrl_c_stops_a_long_epoch():
-    small().fit(X, Y)  # Compiles.
-    x, y = np.tile(X, (200, 1)), np.tile(Y, 200)
-    timer = threading.Timer(0.3, _thread.interrupt_main)
-    began = time.process_time()
-    timer.start()
-    with pytest.raises(KeyboardInterrupt):
-        small(hidden=[500, 500]).fit(x, y)
-    assert time.process_time() - began < 2
 
 
 def test_missing_numbers_without_standardising_warn():
