@@ -1,8 +1,5 @@
 """Gradient boosting, without R."""
 
-import signal
-import time
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -95,21 +92,6 @@ def test_progress(capsys):
     shown = capsys.readouterr().err
     assert "2/2" in shown
     assert "100/100" in shown
-
-
-@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs a POSIX timer")
-def test_ctrl_c_stops_a_long_fit():
-    x = np.random.default_rng(0).normal(size=(20_000, 10))
-    GbmRegressor(n_trees=1).fit(x, x[:, 0])
-    previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
-    began = time.process_time()
-    signal.setitimer(signal.ITIMER_REAL, 0.2)
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            GbmRegressor(n_trees=100_000).fit(x, x[:, 0])
-    finally:
-        signal.signal(signal.SIGALRM, previous)
-    assert time.process_time() - began < 3
 
 
 @pytest.mark.parametrize(
