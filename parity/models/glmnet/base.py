@@ -1,6 +1,7 @@
 """What the four glmnet estimators share: reading the data, and predicting from a path."""
 
 import warnings
+from abc import ABC, abstractmethod
 from typing import Any, Self
 
 import numpy as np
@@ -17,7 +18,7 @@ from parity.rcore.products import product
 from parity.rcore.response import read_numbers, read_weights
 
 
-class PathEstimator(REstimator):
+class PathEstimator(REstimator, ABC):
     """A fitted path. Wherever ``s`` is a vector, results gain a last axis over it."""
 
     s: Any
@@ -53,8 +54,9 @@ class PathEstimator(REstimator):
         coefficients = _without_single_predictor(self._coefficients(s).transpose(1, 2, 0))
         return (coefficients if np.ndim(s) else coefficients[..., 0]).copy()
 
+    @abstractmethod
     def _read_response(self, y: Any, n_rows: int) -> tuple[Array, tuple[str, ...]]:
-        raise NotImplementedError
+        """y as numbers or class codes, and the classes' labels."""
 
     def _fit_path(self, data: Data, options: PathOptions) -> Path:
         return fit_path(data, options)

@@ -1,5 +1,6 @@
 """The estimators for ``h2o.deeplearning``."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, Self
 
@@ -21,7 +22,7 @@ from parity.rcore.options import require_flag
 from parity.rcore.response import read_numbers
 
 
-class DeepLearning(REstimator):
+class DeepLearning(REstimator, ABC):
     """A feed-forward network with the weights of ``h2o.deeplearning(reproducible = TRUE)``.
 
     Parameters
@@ -194,12 +195,13 @@ class DeepLearning(REstimator):
         values = self._new_predictors(X)
         return network_outputs(self.network_, self.encoding_.encode(values))
 
+    @abstractmethod
     def _learn_response(self, y: Any, n_rows: int) -> int:
         """Record how y is coded, and return the number of output units."""
-        raise NotImplementedError
 
+    @abstractmethod
     def _examples(self, values: Floats, y: Any) -> Examples:
-        raise NotImplementedError
+        """The rows and their targets, coded for training."""
 
     def _keep_score(self, score: Score) -> None:
         self.metrics_ = {"mse": score.loss}

@@ -38,6 +38,10 @@ class Similarity:
     degree: int = 3
     coef0: float = 0.0
 
+    def forgives_rounding(self, x: Floats) -> bool:
+        """Whether the order of a product's sum is lost when kernel values are stored as singles."""
+        return self.kind == "radial" and self.gamma * np.square(x).sum(axis=1).mean() < 10
+
     def training_rows(self, x: Floats) -> TrainingRows:
         columns = np.array(x.T, order="C")
         squares = np.add.accumulate(columns * columns)[-1]

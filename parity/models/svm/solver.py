@@ -52,7 +52,9 @@ class Solver:
         model.cache_size, model.max_iter = self.cache_megabytes, max(10**7, 100 * len(x))
         # Any number: the default would take the variance of a whole kernel matrix.
         model.gamma = self.similarity.gamma
-        if 8 * len(x) ** 2 <= self._room(costs):
+        # Alone, LIBSVM computes only the rows that it needs, but adds in another order than R.
+        worth_a_matrix = len(costs) > 1 or not self.similarity.forgives_rounding(x)
+        if worth_a_matrix and 8 * len(x) ** 2 <= self._room(costs):
             model.kernel, x = "precomputed", self.similarity.among(x)
             # With the values at hand, a larger cache only saves copying them.
             model.cache_size = max(self.cache_megabytes, x.nbytes / 2e6)
