@@ -1,9 +1,13 @@
 # A whole analysis on one stream: every step starts where the last one left the generator.
 
-script <- function(x, y, seed, sample_kind, steps) {
+script <- function(x, y, seed, sample_kind, steps, rotate = 0) {
   set.seed(seed, sample.kind = sample_kind)
   fit <- list(
-    glmnet = function(x, y) glmnet::cv.glmnet(x, y, family = "binomial", alpha = 0, nfolds = 4)$cvm,
+    glmnet = function(x, y) {
+      folds <- sample(rep(1:4, length.out = nrow(x)))
+      rows <- (seq_along(y) + rotate - 1) %% length(y) + 1  # Changes nothing but rounding.
+      glmnet::cv.glmnet(x[rows, ], y[rows], family = "binomial", alpha = 0, foldid = folds[rows])$cvm
+    },
     forest = function(x, y) randomForest::randomForest(x, y, ntree = 15)$err.rate[, 1],
     gbm = function(x, y) gbm::gbm.fit(x, as.integer(y) - 1, n.trees = 15, shrinkage = 0.1,
                                       n.minobsinnode = 3, verbose = FALSE)$train.error,

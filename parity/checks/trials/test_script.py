@@ -5,6 +5,8 @@ import numpy as np
 import parity
 from parity.checks.awkward import TRAITS, awkward_data
 from parity.reference.bridge import reference
+from parity.reference.grading import FAILING, grade
+from parity.reference.tolerances import GLMNET_ROUNDING_DECIDES
 
 STEPS = ["glmnet", "forest", "gbm", "svm", "ksvm"]
 
@@ -32,6 +34,19 @@ def test_trial(against_r, trial_seed):
     data = awkward_data(rng, without=set(TRAITS) - {"ties", "duplicate rows", "scales"})
     inputs = {"x": data.x.to_numpy(), "y": data.y, "seed": data.seed}
     inputs |= {"sample_kind": data.sample_kind, "steps": rng.permutation(STEPS).tolist()}
+    tolerances = {"glmnet": GLMNET_ROUNDING_DECIDES} if rounding_decides_glmnet(inputs) else {}
+    r = reference("script", "script")
     against_r.side_by_side(
-        "a whole script", "trial", r=reference("script", "script"), python=script, inputs=inputs
+        "a whole script", "trial", r=r, python=script, inputs=inputs, tolerances=tolerances
     )
+
+
+def rounding_decides_glmnet(inputs):
+    """Whether R's curve differs from ours, and from its own when the same folds are reordered."""
+    curve = reference("script", "script")(**inputs)["glmnet"]
+
+    def differs(result):
+        return next(grade("", result["glmnet"], curve)).grade in FAILING
+
+    reordered = (reference("script", "script")(**inputs, rotate=k) for k in range(1, 30))
+    return differs(script(**inputs)) and any(map(differs, reordered))
