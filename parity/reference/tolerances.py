@@ -223,6 +223,6 @@ GLMNET_ROUNDING_DECIDES = Tolerance(
     1e-3,
     "R's own glmnet path changes when the rows are reordered, so rounding decides it. The λ "
     "values and the deviance explained must still agree as far as both paths go, as must the "
-    "folds.",
+    "folds; in a whole script, the CV curve.",
     known_difference=True,
 )
