@@ -30,7 +30,6 @@ dependencies:
   - scipy=1.18
   - pandas=3.0
   - scikit-learn=1.9
-  - statsmodels=0.15
   - numba=0.68
   - joblib=1.6
   - matplotlib-base=3.11

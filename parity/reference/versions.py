@@ -27,7 +27,7 @@ PINNED = {
     "ISLR": "1.4",
 }
 _PYTHON_PACKAGES = (
-    *("r-parity", "numpy", "scipy", "pandas", "scikit-learn", "statsmodels", "numba"),
+    *("r-parity", "numpy", "scipy", "pandas", "scikit-learn", "numba"),
     *("rpy2", "pytest", "python-glmnet"),
 )
 
