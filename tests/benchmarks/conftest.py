@@ -72,10 +72,8 @@ def race(benchmark, request):
             in_r = bridge.run(
                 TIME_IN_R, **inputs, **timing, **{".budget": BUDGET, ".most": MOST_ROUNDS}
             )
-            began = time.perf_counter()
             result = python()  # Compiles, or loads compiled code.
-            rounds = int(BUDGET / (time.perf_counter() - began))
-            rounds = rounds or int(BUDGET / fastest(python))
+            rounds = int(BUDGET / fastest(python))
             benchmark.pedantic(python, rounds=min(max(rounds, 1), MOST_ROUNDS))
             peer_seconds = {
                 name: fastest(peer) if callable(peer) else peer
