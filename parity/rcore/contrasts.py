@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.linalg import blas
 
-from parity.rcore.arrays import Floats, Ints
+from parity.rcore.arrays import Floats
 from parity.rcore.frame import Column, Schema, read_predictors
 from parity.rcore.sums import r_sum
 
@@ -41,12 +41,6 @@ def expanded_names(schema: Schema, *, first_factor_in_full: bool = False) -> lis
         for j, column in enumerate(schema.columns)
         for suffix in contrast_suffixes(column, j == full)
     ]
-
-
-def expanded_sources(schema: Schema) -> Ints:
-    """For each column of `expand`, the position of the predictor that it comes from."""
-    widths = [len(contrast_suffixes(column)) for column in schema.columns]
-    return np.repeat(np.arange(len(widths)), widths)
 
 
 def expand_column(column: Column, values: Floats, in_full: bool = False) -> Floats:
